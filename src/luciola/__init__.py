@@ -1,0 +1,64 @@
+"""Luciola: a replication suite for swarm classifiers.
+
+Names load on first use, so importing the package is instant and has no side effects.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from luciola.centroids.classifier import CentroidClassifier
+    from luciola.datasets.preprocessor import make_preprocessor
+    from luciola.datasets.sources import load_dataset
+    from luciola.ensembles.class_specific import ClassSpecificEnsembleClassifier
+    from luciola.ensembles.clustered import ClusteredEnsembleClassifier
+    from luciola.ensembles.complementary import ComplementaryEnsembleClassifier
+    from luciola.ensembles.hybrid import HybridEnsembleClassifier
+    from luciola.errors import LuciolaError, OptimizerError
+    from luciola.optimizers.contract import check_optimizer
+    from luciola.optimizers.minimize import minimize
+    from luciola.optimizers.problem import Optimizer, Problem
+
+__version__ = "0.1.0"
+
+_MODULES = {
+    "CentroidClassifier": "centroids.classifier",
+    "ClassSpecificEnsembleClassifier": "ensembles.class_specific",
+    "ClusteredEnsembleClassifier": "ensembles.clustered",
+    "ComplementaryEnsembleClassifier": "ensembles.complementary",
+    "HybridEnsembleClassifier": "ensembles.hybrid",
+    "LuciolaError": "errors",
+    "Optimizer": "optimizers.problem",
+    "OptimizerError": "errors",
+    "Problem": "optimizers.problem",
+    "check_optimizer": "optimizers.contract",
+    "load_dataset": "datasets.sources",
+    "make_preprocessor": "datasets.preprocessor",
+    "minimize": "optimizers.minimize",
+}
+
+__all__ = [
+    "CentroidClassifier",
+    "ClassSpecificEnsembleClassifier",
+    "ClusteredEnsembleClassifier",
+    "ComplementaryEnsembleClassifier",
+    "HybridEnsembleClassifier",
+    "LuciolaError",
+    "Optimizer",
+    "OptimizerError",
+    "Problem",
+    "check_optimizer",
+    "load_dataset",
+    "make_preprocessor",
+    "minimize",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'luciola' has no attribute {name!r}")
+    return getattr(import_module(f"luciola.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

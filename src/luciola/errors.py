@@ -1,0 +1,40 @@
+"""Errors that a user can act on. The commands print them as one line, with no traceback."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from math import inf, isfinite
+from numbers import Integral, Real
+
+
+class LuciolaError(ValueError):
+    """Bad input. The message names the cause and the cure."""
+
+
+class OptimizerError(LuciolaError):
+    """An optimizer broke the rules of the search."""
+
+
+def unknown(kind: str, name: object, known: Iterable[str]) -> LuciolaError:
+    """Build the error for a name that is not among `known`, with the nearest one that is."""
+    spellings = {choice.casefold(): choice for choice in known}
+    nearest = get_close_matches(str(name).casefold(), spellings, n=1)
+    hint = f" Did you mean {spellings[nearest[0]]!r}?" if nearest else ""
+    choices = list(spellings.values())
+    listed = ", ".join(choices[:20]) + (", ..." if len(choices) > 20 else "")
+    return LuciolaError(f"Unknown {kind} {name!r}.{hint} Choose from: {listed}.")
+
+
+def require_choice(name: str, value: object, choices: Iterable[str]) -> None:
+    if not isinstance(value, str) or value not in choices:
+        raise unknown(name, value, choices)
+
+
+def require_count(name: str, value: object, least: int = 1) -> None:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise LuciolaError(f"{name} must be a whole number of at least {least}, not {value!r}.")
+
+
+def require_number(name: str, value: object, least: float = 0, most: float = inf) -> None:
+    if not isinstance(value, Real) or not (isfinite(value) and least <= float(value) <= most):
+        span = f"of at least {least:g}" if most == inf else f"from {least:g} to {most:g}"
+        raise LuciolaError(f"{name} must be a number {span}, not {value!r}.")
