@@ -1,0 +1,56 @@
+"""How the optimizers' defaults were chosen: median gaps on made-up data, not on the 13 sets.
+
+    uv run python benchmarks/settings.py
+"""
+
+from dataclasses import fields
+from itertools import product
+
+import numpy as np
+import pandas as pd
+
+from luciola import CentroidClassifier
+from luciola.arrays import Floats, Ints
+from luciola.optimizers import OPTIMIZERS
+
+SHAPES = [(2, 5), (3, 6), (4, 10), (2, 32), (2, 50), (5, 40)]  # classes, inputs
+RUNS = 5
+CANDIDATES: dict[str, dict[str, list[float]]] = {
+    "fa": {"alpha": [0.1, 0.25, 0.5], "alpha_decay": [1e-4, 1e-3, 4e-3, 2e-2]},
+    "pso": {"reach": [1, 2, 3, 10], "max_speed": [0.1, 0.2, 0.5]},
+    "ga": {"crossover_eta": [1, 2, 15], "mutation_eta": [20, 50, 100]},
+    "abc": {"modification_rate": [0, 0.05, 0.1, 0.2, 0.4, 0.8]},
+}
+
+
+def made_up_set(classes: int, inputs: int, seed: int) -> tuple[Floats, Ints]:
+    """Overlapping classes in the unit box: a third of the inputs skewed, and a third binary."""
+    rng = np.random.default_rng(seed)
+    labels = np.arange(200) % classes
+    rows = rng.normal(size=(classes, inputs))[labels] + rng.normal(size=(len(labels), inputs))
+    rows[:, 1::3] = np.exp(rows[:, 1::3] / 2)
+    rows[:, 2::3] = rows[:, 2::3] > 0.5
+    return (rows - rows.min(axis=0)) / np.ptp(rows, axis=0), labels
+
+
+def main() -> None:
+    for name, grid in CANDIDATES.items():
+        defaults = {field.name: field.default for field in fields(OPTIMIZERS[name])}  # type: ignore[arg-type]
+        table = []
+        for values in product(*grid.values()):
+            settings = dict(zip(grid, values, strict=True))
+            row = {key: f"{value:g}" for key, value in settings.items()}
+            for classes, inputs in SHAPES:
+                gaps = [
+                    CentroidClassifier(OPTIMIZERS[name](**settings), random_state=run)
+                    .fit(*made_up_set(classes, inputs, run))
+                    .optimality_gap_
+                    for run in range(RUNS)
+                ]
+                row[f"D={classes * inputs}"] = f"{np.median(gaps):.0e}"
+            table.append(row | {"": "default" * (defaults | settings == defaults)})
+        print(f"\n{name}\n{pd.DataFrame(table).to_string(index=False)}")
+
+
+if __name__ == "__main__":
+    main()

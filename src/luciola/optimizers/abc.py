@@ -1,0 +1,96 @@
+"""Karaboga's artificial bee colony."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from luciola.arrays import Floats, Ints
+from luciola.errors import require_count, require_number
+from luciola.kernels.compiler import kernel
+from luciola.kernels.maths import clip, copy_row
+from luciola.kernels.stream import Stream, new_stream, uniforms
+from luciola.optimizers.problem import Problem
+
+
+@dataclass(frozen=True)
+class BeeColony:
+    """Half the colony works one food source each, and half picks sources by their fitness.
+
+    A bee changes one coordinate, and each other one with probability `modification_rate` (Akay and
+    Karaboga, 2012; 0 is the first published form). A source that fails `limit` trials in a row is
+    left to a scout; the default is sources times dimensions.
+    """
+
+    population: int = 20
+    modification_rate: float = 0.1
+    limit: int | None = None
+
+    def __post_init__(self) -> None:
+        require_count("population", self.population, 4)
+        require_number("modification_rate", self.modification_rate, 0, 1)
+        if self.limit is not None:
+            require_count("limit", self.limit)
+
+    def search(self, problem: Problem, rng: np.random.Generator) -> None:
+        stream = new_stream(rng)
+        sources = rng.random((self.population // 2, problem.dimension))
+        values = problem.evaluate(sources)
+        failures = np.zeros(len(sources), dtype=np.intp)
+        everyone = np.arange(len(sources))
+        limit, rate = self.limit or sources.size, float(self.modification_rate)
+
+        def forage(visited: Ints) -> None:
+            trials = _explore(sources, visited, rate, stream)
+            _keep_better(sources, values, failures, visited, trials, problem.evaluate(trials))
+
+        while True:
+            forage(everyone)  # employed bees
+            forage(_recruit(values, stream))  # onlookers
+            stalest = failures.argmax()
+            if failures[stalest] > limit:  # a scout
+                sources[stalest] = rng.random(problem.dimension)
+                values[stalest], failures[stalest] = problem(sources[stalest]), 0
+
+
+@kernel
+def _explore(sources: Floats, visited: Ints, rate: float, stream: Stream) -> Floats:
+    count, dimension = sources.shape
+    trials = np.empty((len(visited), dimension))
+    choice = uniforms(stream, 2 * len(visited)).reshape(len(visited), 2)
+    u = uniforms(stream, 2 * len(visited) * dimension).reshape(2, len(visited), dimension)
+    for bee, i in enumerate(visited):
+        partner = (i + 1 + int(choice[bee, 0] * (count - 1))) % count
+        certain = int(choice[bee, 1] * dimension)
+        for k in range(dimension):
+            x = sources[i, k]
+            step = (2.0 * u[0, bee, k] - 1.0) * (x - sources[partner, k])
+            trials[bee, k] = clip(x + step) if (u[1, bee, k] < rate) | (k == certain) else x
+    return trials
+
+
+@kernel
+def _keep_better(
+    sources: Floats, values: Floats, failures: Ints, visited: Ints, trials: Floats, found: Floats
+) -> None:
+    for bee, i in enumerate(visited):
+        if found[bee] < values[i]:
+            copy_row(trials, bee, sources, i)
+            values[i], failures[i] = found[bee], 0
+        else:
+            failures[i] += 1
+
+
+@kernel
+def _recruit(values: Floats, stream: Stream) -> Ints:
+    """Send one onlooker for each source, by a roulette wheel on Karaboga's fitness."""
+    count = len(values)
+    wheel = np.empty(count)
+    total = 0.0
+    for i in range(count):
+        total += 1.0 / (1.0 + values[i]) if values[i] >= 0.0 else 1.0 - values[i]
+        wheel[i] = total
+    visited = np.zeros(count, dtype=np.intp)
+    for bee, u in enumerate(uniforms(stream, count)):
+        for i in range(count - 1):
+            visited[bee] += wheel[i] <= u * total
+    return visited

@@ -1,0 +1,156 @@
+"""The problem that counts and records, so that an optimizer cannot grade itself."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NoReturn, Protocol, runtime_checkable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from luciola.arrays import Floats
+from luciola.errors import LuciolaError, OptimizerError, require_count
+from luciola.kernels.compiler import kernel
+from luciola.kernels.maths import copy_row
+
+Objective = Callable[[Floats], Floats]
+"""Takes points of the unit box, one a row, and returns a new array with a value for each."""
+
+
+class BudgetSpent(BaseException):
+    """Ends a search. Like KeyboardInterrupt, it passes through `except Exception`."""
+
+
+class Problem:
+    """A function to minimise over the unit box, with a budget of evaluations."""
+
+    def __init__(self, objective: Objective, dimension: int, budget: int) -> None:
+        require_count("budget", budget)
+        self._objective = objective
+        self._dimension = int(dimension)
+        self._budget = int(budget)
+        self._evaluations = 0
+        self._history = np.empty(budget)
+        self._best = np.empty((1, dimension))
+        self._ended = False
+        self._offence = ""
+
+    @property
+    def dimension(self) -> int:
+        return self._dimension
+
+    @property
+    def budget(self) -> int:
+        return self._budget
+
+    @property
+    def evaluations(self) -> int:
+        """How many points have been evaluated so far."""
+        return self._evaluations
+
+    @property
+    def progress(self) -> float:
+        """The share of the budget that is spent, from 0 to 1."""
+        return self._evaluations / self._budget
+
+    def evaluate(self, points: ArrayLike) -> Floats:
+        """Return the value of each row. When the budget runs out, the search ends here."""
+        rows = np.ascontiguousarray(points, dtype=np.float64)
+        if rows.ndim != 2 or rows.shape[1] != self._dimension:
+            self._refuse(
+                f"handed in an array of shape {rows.shape}; "
+                f"pass one point a row, with {self._dimension} columns"
+            )
+        if self._ended:
+            self._refuse("overspent: it went on after the search was ended; do not catch that")
+        if not _inside_unit_box(rows):
+            self._refuse(
+                "handed in NaN; check its divisions and roots"
+                if np.isnan(rows).any()
+                else "left the box; clip every coordinate to [0, 1]"
+            )
+        room = self._budget - self._evaluations
+        if len(rows) > room:
+            if room:
+                self.evaluate(rows[:room])
+            self._ended = True
+            raise BudgetSpent
+        values = self._objective(rows)
+        _record(rows, values, self._evaluations, self._history, self._best)
+        self._evaluations += len(rows)
+        return values
+
+    def __call__(self, point: ArrayLike) -> float:
+        """Evaluate one point, as other libraries' optimizers expect to."""
+        return float(self.evaluate(np.reshape(point, (1, -1)))[0])
+
+    def _refuse(self, offence: str) -> NoReturn:
+        # Remembered, in case the optimizer swallows the error.
+        self._offence = self._offence or offence
+        raise OptimizerError(offence)
+
+
+@runtime_checkable
+class Optimizer(Protocol):
+    """Settings with one method, which evaluates points until the problem ends the search."""
+
+    def search(self, problem: Problem, rng: np.random.Generator) -> object: ...
+
+
+@dataclass(frozen=True)
+class Solution:
+    """The best point ever evaluated, and the best value after each evaluation."""
+
+    point: Floats
+    history: Floats
+
+    @property
+    def value(self) -> float:
+        return float(self.history[-1])
+
+
+def solve(
+    optimizer: Optimizer,
+    objective: Objective,
+    dimension: int,
+    budget: int,
+    rng: np.random.Generator,
+) -> Solution:
+    """Run one search and hold it to the rules."""
+    problem = Problem(objective, dimension, budget)
+    try:
+        with suppress(BudgetSpent):
+            optimizer.search(problem, rng)
+    except Exception:
+        if not problem._offence:  # else this is our own refusal, perhaps wrapped by a library
+            raise
+    name = type(optimizer).__name__
+    if problem._offence:
+        raise OptimizerError(f"{name} {problem._offence}.")
+    if not problem.evaluations:
+        raise OptimizerError(f"{name} evaluated no point; its search must call problem.evaluate.")
+    solution = Solution(problem._best[0], problem._history[: problem.evaluations])
+    if solution.value == np.inf:
+        raise LuciolaError("The function was NaN or infinite at every point; check the bounds.")
+    return solution
+
+
+@kernel
+def _inside_unit_box(points: Floats) -> bool:
+    outside = 0
+    for i in range(len(points)):
+        for k in range(points.shape[1]):
+            outside += not ((points[i, k] >= 0.0) & (points[i, k] <= 1.0))
+    return outside == 0
+
+
+@kernel
+def _record(points: Floats, values: Floats, spent: int, history: Floats, best: Floats) -> None:
+    lowest = history[spent - 1] if spent else np.inf
+    for i in range(len(points)):
+        if np.isnan(values[i]):
+            values[i] = np.inf  # where the function is undefined, it is worse than anywhere else
+        if values[i] < lowest:
+            lowest = values[i]
+            copy_row(points, i, best, 0)
+        history[spent + i] = lowest

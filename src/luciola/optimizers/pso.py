@@ -1,0 +1,80 @@
+"""Particle swarm optimization with Clerc and Kennedy's (2002) constriction coefficients."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from luciola.arrays import Floats
+from luciola.errors import require_count, require_number
+from luciola.kernels.compiler import kernel
+from luciola.kernels.maths import clip, copy_row
+from luciola.kernels.stream import Stream, new_stream, uniforms
+from luciola.optimizers.problem import Problem
+
+
+@dataclass(frozen=True)
+class ParticleSwarm:
+    """Each particle is drawn to its own best point and to the best of its neighbours'.
+
+    Particles sit on a ring and see `reach` others on each side; half the population or more gives
+    the global-best swarm. Speed is capped at `max_speed` box widths a step.
+    """
+
+    population: int = 20
+    chi: float = 0.7298
+    phi: float = 2.05
+    reach: int = 2
+    max_speed: float = 0.2
+
+    def __post_init__(self) -> None:
+        require_count("population", self.population, 2)
+        require_count("reach", self.reach)
+        for name in ("chi", "phi", "max_speed"):
+            require_number(name, getattr(self, name))
+
+    def search(self, problem: Problem, rng: np.random.Generator) -> None:
+        stream = new_stream(rng)
+        positions = rng.random((self.population, problem.dimension))
+        velocities = (rng.random(positions.shape) - positions) / 2
+        bests, best_values = positions.copy(), np.full(self.population, np.inf)
+        settings = float(self.chi), float(self.phi), int(self.reach), float(self.max_speed)
+        while True:
+            _remember(positions, problem.evaluate(positions), bests, best_values)
+            _fly(positions, velocities, bests, best_values, *settings, stream)
+
+
+@kernel
+def _remember(positions: Floats, values: Floats, bests: Floats, best_values: Floats) -> None:
+    for i in range(len(positions)):
+        if values[i] < best_values[i]:
+            best_values[i] = values[i]
+            copy_row(positions, i, bests, i)
+
+
+@kernel
+def _fly(
+    positions: Floats,
+    velocities: Floats,
+    bests: Floats,
+    best_values: Floats,
+    chi: float,
+    phi: float,
+    reach: int,
+    max_speed: float,
+    stream: Stream,
+) -> None:
+    population, dimension = positions.shape
+    u = uniforms(stream, 2 * population * dimension).reshape(2, population, dimension)
+    for i in range(population):
+        leader = i
+        for offset in range(-reach, reach + 1):
+            neighbour = (i + offset) % population
+            if best_values[neighbour] < best_values[leader]:
+                leader = neighbour
+        for k in range(dimension):
+            x = positions[i, k]
+            pull = u[0, i, k] * (bests[i, k] - x) + u[1, i, k] * (bests[leader, k] - x)
+            speed = min(max(chi * (velocities[i, k] + phi * pull), -max_speed), max_speed)
+            positions[i, k] = clip(x + speed)
+            # A particle that stopped dead at a wall could stick there, so it rebounds.
+            velocities[i, k] = speed if 0.0 <= x + speed <= 1.0 else -0.5 * speed

@@ -1,0 +1,25 @@
+"""Uniform random search: the floor that any optimizer should clear."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from luciola.errors import require_count
+from luciola.kernels.stream import new_stream, uniforms
+from luciola.optimizers.problem import Problem
+
+
+@dataclass(frozen=True)
+class RandomSearch:
+    """Draws every point afresh, whatever it has seen."""
+
+    population: int = 20
+
+    def __post_init__(self) -> None:
+        require_count("population", self.population)
+
+    def search(self, problem: Problem, rng: np.random.Generator) -> None:
+        stream = new_stream(rng)
+        while True:
+            coordinates = uniforms(stream, int(self.population) * problem.dimension)
+            problem.evaluate(coordinates.reshape(self.population, problem.dimension))

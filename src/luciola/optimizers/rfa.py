@@ -1,0 +1,71 @@
+"""The repulsive firefly algorithm: a reconstruction from the abstract of Pandit et al. (2018)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from luciola.arrays import Flags, Floats
+from luciola.errors import require_number
+from luciola.kernels.compiler import kernel
+from luciola.kernels.maths import exp, ranking, squared_distance
+from luciola.kernels.stream import Stream, new_stream, uniforms
+from luciola.optimizers.fa import Firefly, clip_to_box
+from luciola.optimizers.problem import Problem
+
+
+@dataclass(frozen=True)
+class RepulsiveFirefly(Firefly):
+    """A reconstruction: after attraction, all but the best flee the dimmest quarter's centre."""
+
+    rho: float = 1.0
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require_number("rho", self.rho)
+
+    def search(self, problem: Problem, rng: np.random.Generator) -> None:
+        stream = new_stream(rng)
+        positions = rng.random((self.population, problem.dimension))
+        nobody = np.zeros(self.population, dtype=np.bool_)
+        while True:
+            values = problem.evaluate(positions)
+            positions = self.move(positions, values, nobody, self.cooling(problem), stream)
+
+    def move(
+        self, positions: Floats, values: Floats, ignored: Flags, cooling: float, stream: Stream
+    ) -> Floats:
+        """Attract, repel and clip. The `ignored` fireflies do not mark the region to flee."""
+        moved = self.attract(positions, values, cooling, stream)
+        # The swarm converges only if repulsion fades as the random step does.
+        _repel(moved, positions, values, ignored, self.rho * cooling, float(self.gamma), stream)
+        clip_to_box(moved)
+        return moved
+
+
+@kernel
+def _repel(
+    moved: Floats,
+    positions: Floats,
+    values: Floats,
+    ignored: Flags,
+    strength: float,
+    gamma: float,
+    stream: Stream,
+) -> None:
+    population, dimension = positions.shape
+    order = ranking(values)
+    dim_centre = np.zeros((1, dimension))
+    counted = 0
+    for i in order[::-1]:
+        if not ignored[i] and counted < max(1, population // 4):
+            counted += 1
+            for k in range(dimension):
+                dim_centre[0, k] += positions[i, k]
+    for k in range(dimension):
+        dim_centre[0, k] /= counted
+
+    u = uniforms(stream, population)
+    for i in order[1:]:
+        push = strength * u[i] * exp(-gamma * squared_distance(moved, i, dim_centre, 0))
+        for k in range(dimension):
+            moved[i, k] += push * (moved[i, k] - dim_centre[0, k])

@@ -1,0 +1,71 @@
+"""The scattering and repulsive firefly algorithm.
+
+A reconstruction from the abstract of Pandit et al. (2018), doi 10.1016/j.knosys.2018.05.002.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from luciola.arrays import Flags, Floats
+from luciola.errors import require_count, require_number
+from luciola.kernels.compiler import kernel
+from luciola.kernels.maths import ranking, squared_distance
+from luciola.kernels.stream import Stream, new_stream, uniforms
+from luciola.optimizers.problem import Problem
+from luciola.optimizers.rfa import RepulsiveFirefly
+
+
+@dataclass(frozen=True)
+class ScatteringRepulsiveFirefly(RepulsiveFirefly):
+    """A reconstruction: the repulsive firefly, whose crowded weak members start afresh.
+
+    Each of the `weakest` dimmest that lies within `radius` (root mean square over coordinates) of
+    a brighter firefly restarts from the best position, with about one coordinate redrawn.
+    """
+
+    weakest: int = 3
+    radius: float = 0.05
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require_count("weakest", self.weakest, 0)
+        require_number("radius", self.radius)
+
+    def search(self, problem: Problem, rng: np.random.Generator) -> None:
+        stream = new_stream(rng)
+        positions = rng.random((self.population, problem.dimension))
+        scattered = np.zeros(self.population, dtype=np.bool_)
+        weakest, radius = int(self.weakest), float(self.radius)
+        while True:
+            values = problem.evaluate(positions)
+            moved = self.move(positions, values, scattered, self.cooling(problem), stream)
+            scattered = _scatter(moved, positions, values, weakest, radius, stream)
+            positions = moved
+
+
+@kernel
+def _scatter(
+    moved: Floats, positions: Floats, values: Floats, weakest: int, radius: float, stream: Stream
+) -> Flags:
+    population, dimension = positions.shape
+    order = ranking(values)
+    scattered = np.zeros(population, dtype=np.bool_)
+    for i in order[max(1, population - weakest) :]:
+        for j in range(population):
+            near = squared_distance(positions, i, positions, j) < radius * radius * dimension
+            if near and values[j] < values[i]:
+                scattered[i] = True
+                break
+        if not scattered[i]:
+            continue
+        u = uniforms(stream, 2 * dimension + 1)
+        redrawn = 0
+        for k in range(dimension):
+            redraw = u[k] * dimension < 1.0
+            moved[i, k] = u[dimension + k] if redraw else positions[order[0], k]
+            redrawn += redraw
+        if not redrawn:
+            k = int(u[-1] * dimension)
+            moved[i, k] = u[dimension + k]
+    return scattered
