@@ -1,0 +1,1 @@
+"""The three ensembles of Pandit (2017), and the hybrid that weighs their votes."""

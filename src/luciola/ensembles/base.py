@@ -1,0 +1,69 @@
+"""What the ensembles share: scikit-learn's interface around their training and their vote."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from itertools import cycle, islice
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+
+from luciola.arrays import Floats
+from luciola.ensembles.learners import DEFAULT_LEARNERS, Learner, Trained, make_learners
+from luciola.errors import require_count
+from luciola.estimators import Seed, generator, rows_to_classify, training_data
+
+
+class VotingClassifier(ClassifierMixin, BaseEstimator, ABC):
+    """Predicts the class with the highest confidence."""
+
+    classes_: NDArray[Any]
+
+    @abstractmethod
+    def _confidences(self, rows: Floats) -> Floats:
+        """`predict_proba` for rows that are already validated."""
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        return self._confidences(rows_to_classify(self, X))
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        winners = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[winners]
+
+
+class Ensemble(VotingClassifier):
+    """Trains base learners, and by default averages their confidences."""
+
+    estimators: Sequence[Any] | None
+    random_state: Seed
+    learners_: list[Trained]
+    _default_learners: ClassVar[Sequence[str]] = tuple(DEFAULT_LEARNERS)
+
+    @abstractmethod
+    def _train(
+        self, rows: Floats, y: NDArray[Any], learners: list[Learner], rng: np.random.Generator
+    ) -> list[Trained]:
+        """The thesis's algorithm."""
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        rows, self.classes_, labels = training_data(self, X, y)
+        rng = generator(self.random_state)
+        self.learners_ = self._train(rows, self.classes_[labels], self._make_learners(), rng)
+        return self
+
+    def _make_learners(self) -> list[Learner]:
+        return make_learners(self.estimators, self._default_learners)
+
+    def _confidences(self, rows: Floats) -> Floats:
+        total = np.zeros((len(rows), len(self.classes_)))
+        for learner in self.learners_:
+            total += learner.confidences(rows, self.classes_)
+        return total / len(self.learners_)
+
+
+def in_turn(learners: list[Learner], count: int | None) -> list[Learner]:
+    """Go round the list for `count` learners; by default all of it, and at least three."""
+    count = max(3, len(learners)) if count is None else count
+    require_count("n_learners", count)
+    return list(islice(cycle(learners), count))

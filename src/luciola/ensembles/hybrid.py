@@ -1,0 +1,131 @@
+"""The hybrid of Pandit (2017): a weighted vote of three ensembles."""
+
+from collections.abc import Sequence
+from copy import copy
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from luciola.arrays import Floats, Ints
+from luciola.ensembles.base import Ensemble, VotingClassifier
+from luciola.ensembles.class_specific import ClassSpecificEnsembleClassifier
+from luciola.ensembles.clustered import ClusteredEnsembleClassifier
+from luciola.ensembles.complementary import ComplementaryEnsembleClassifier
+from luciola.ensembles.vote import YARDSTICKS, choose_vote
+from luciola.errors import LuciolaError, require_choice, require_count
+from luciola.estimators import Seed, generator, rows_to_classify, training_data
+from luciola.optimizers import OPTIMIZERS
+from luciola.optimizers.problem import Optimizer
+
+
+class HybridEnsembleClassifier(VotingClassifier):
+    """A weighted sum of the complementary, class-specific and clustered ensembles' confidences.
+
+    The weights minimise the error of out-of-fold confidences on the training rows, because
+    in-sample confidences would reward whichever ensemble memorises.
+
+    Parameters
+    ----------
+    estimators
+        Base learners for all three ensembles. By default each takes its own defaults.
+    optimizer
+        What finds the weights: a method that `minimize` knows or an optimizer object. The default,
+        "srfa", is a reconstruction. The yardsticks are "majority" (a vote on labels, ties going to
+        the summed confidences), "equal" and "grid" (the simplex in steps of 0.01).
+    budget
+        How many sets of weights the optimizer may try.
+    cv
+        The number of stratified folds.
+    n_learners, n_rounds, complementary_scope, boosting, clustered_scope
+        Passed on to the ensembles.
+
+    Attributes
+    ----------
+    ensembles_, weights_
+        The three ensembles, fitted on all rows, and their weights, which sum to 1.
+    out_of_fold_
+        The confidences that the weights were fitted to, by ensemble, row and class.
+    loss_
+        The out-of-fold error rate, plus less than one row's worth for the Brier score.
+    """
+
+    def __init__(
+        self,
+        estimators: Sequence[Any] | None = None,
+        optimizer: str | Optimizer = "srfa",
+        *,
+        budget: int = 2_000,
+        cv: int = 3,
+        n_learners: int | None = None,
+        n_rounds: int = 2,
+        complementary_scope: str = "subset",
+        boosting: str = "reset",
+        clustered_scope: str = "weighted",
+        random_state: Seed = None,
+    ) -> None:
+        self.estimators = estimators
+        self.optimizer = optimizer
+        self.budget = budget
+        self.cv = cv
+        self.n_learners = n_learners
+        self.n_rounds = n_rounds
+        self.complementary_scope = complementary_scope
+        self.boosting = boosting
+        self.clustered_scope = clustered_scope
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        require_count("cv", self.cv, 2)
+        require_count("budget", self.budget)
+        if isinstance(self.optimizer, str):
+            require_choice("optimizer", self.optimizer, [*OPTIMIZERS, *YARDSTICKS])
+        rows, classes, labels = training_data(self, X, y)
+        if len(rows) == 1:
+            raise LuciolaError("Got 1 sample; out-of-fold confidences need at least 2 rows.")
+        rng = generator(self.random_state)
+        folds = _stratified_folds(labels, self.cv, rng)
+
+        self.classes_, y = classes, classes[labels]
+        self.ensembles_ = self._ensembles()
+        self.out_of_fold_ = np.empty((len(self.ensembles_), len(rows), len(classes)))
+        for ensemble, confidences in zip(self.ensembles_, self.out_of_fold_, strict=True):
+            # The rows are validated once, here; each ensemble's own `fit` would do it again.
+            ensemble.classes_, ensemble.n_features_in_ = classes, rows.shape[1]
+            learners = ensemble._make_learners()
+            for fold in np.unique(folds):
+                held = folds == fold
+                partial = copy(ensemble)
+                partial.learners_ = partial._train(rows[~held], y[~held], learners, rng)
+                confidences[held] = partial._confidences(rows[held])
+            ensemble.learners_ = ensemble._train(rows, y, learners, rng)
+
+        self.vote_ = choose_vote(self.optimizer, self.out_of_fold_, labels, self.budget, rng)
+        self.weights_ = self.vote_.weights
+        self.loss_ = self.vote_.loss(self.out_of_fold_, labels)
+        return self
+
+    def ensemble_confidences(self, X: ArrayLike) -> NDArray[np.float64]:
+        """What the vote combines, by ensemble, row and class."""
+        return self._stack(rows_to_classify(self, X))
+
+    def _confidences(self, rows: Floats) -> Floats:
+        return self.vote_.combine(self._stack(rows))
+
+    def _stack(self, rows: Floats) -> Floats:
+        return np.array([ensemble._confidences(rows) for ensemble in self.ensembles_])
+
+    def _ensembles(self) -> list[Ensemble]:
+        learners, count = self.estimators, self.n_learners
+        return [
+            ComplementaryEnsembleClassifier(learners, count, self.complementary_scope),
+            ClassSpecificEnsembleClassifier(learners, self.n_rounds, self.boosting),
+            ClusteredEnsembleClassifier(learners, count, self.clustered_scope),
+        ]
+
+
+def _stratified_folds(labels: Ints, count: int, rng: np.random.Generator) -> Ints:
+    """Deal the rows out class by class. Unlike StratifiedKFold, this takes a class of one row."""
+    folds = np.empty_like(labels)
+    folds[np.lexsort((rng.random(len(labels)), labels))] = np.arange(len(labels)) % count
+    return folds

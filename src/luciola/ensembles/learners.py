@@ -1,0 +1,113 @@
+"""The adapter that lets any scikit-learn classifier serve as a base learner."""
+
+from collections.abc import Callable, Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import expit, softmax
+from sklearn.base import clone
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import Pipeline
+from sklearn.svm import SVC
+from sklearn.tree import DecisionTreeClassifier
+from sklearn.utils.validation import has_fit_parameter
+
+from luciola.arrays import Floats
+from luciola.errors import LuciolaError
+from luciola.estimators import seed_names
+
+DEFAULT_LEARNERS: dict[str, Callable[[], Any]] = {
+    "tree": lambda: DecisionTreeClassifier(min_samples_leaf=3, max_features="sqrt"),
+    "logistic": lambda: LogisticRegression(C=10, max_iter=1000),
+    "svm": lambda: SVC(C=2),
+}
+# Weights that double for many rounds would otherwise ask for more copies than memory holds.
+_MOST_COPIES_A_ROW = 8
+
+
+@dataclass(frozen=True)
+class Trained:
+    """A fitted base learner. `model` is None where its rows held one class alone."""
+
+    model: Any
+    classes: NDArray[Any]
+
+    def predict(self, rows: Floats) -> NDArray[Any]:
+        if self.model is None:
+            return np.repeat(self.classes, len(rows))
+        return np.asarray(self.model.predict(rows))
+
+    def confidences(self, rows: Floats, all_classes: NDArray[Any]) -> Floats:
+        """One column for each of `all_classes`; those that it never saw get 0."""
+        confidences = np.zeros((len(rows), len(all_classes)))
+        confidences[:, np.searchsorted(all_classes, self.classes)] = self._own_confidences(rows)
+        return confidences
+
+    def _own_confidences(self, rows: Floats) -> NDArray[Any]:
+        if hasattr(self.model, "predict_proba"):
+            return self.model.predict_proba(rows)
+        if hasattr(self.model, "decision_function"):
+            scores = self.model.decision_function(rows)
+            if len(self.classes) == 2:
+                return expit(np.column_stack([-scores, scores]))
+            # Scores for pairs of classes cannot be read as scores for classes.
+            if getattr(_last_step(self.model)[1], "decision_function_shape", "") != "ovo":
+                return softmax(scores, axis=1)
+        return self.predict(rows)[:, None] == self.classes
+
+
+class Learner:
+    """An unfitted classifier, and what it takes to seed it and to weigh its rows."""
+
+    def __init__(self, estimator: Any) -> None:
+        if isinstance(estimator, type) or not hasattr(estimator, "predict"):
+            raise LuciolaError(
+                f"estimators holds {estimator!r}; give classifier objects, such as [SVC()]."
+            )
+        self._template = clone(estimator)
+        self._seed_names = seed_names(self._template)
+        prefix, final = _last_step(self._template)
+        weighs = has_fit_parameter(final, "sample_weight")
+        self._weight_name = f"{prefix}sample_weight" if weighs else None
+
+    def train(
+        self, rows: Floats, y: NDArray[Any], weights: Floats, rng: np.random.Generator
+    ) -> Trained:
+        classes = np.unique(y)
+        if len(classes) == 1:
+            return Trained(None, classes)
+        model = deepcopy(self._template)  # the template is a clone, and copying is far cheaper
+        seed = int(rng.integers(2**31 - 1))
+        for name in self._seed_names:
+            if name == "random_state":
+                model.random_state = seed
+            else:
+                model.set_params(**{name: seed})
+        if self._weight_name:
+            # The thesis scales weights to sum 1, but scikit-learn reads their scale as
+            # regularization. Mean 1 keeps the ratios and the learner's own settings.
+            model.fit(rows, y, **{self._weight_name: weights / weights.mean()})
+        else:
+            unit = max(weights.min(), weights.mean() / _MOST_COPIES_A_ROW)
+            copies = np.maximum(1, np.rint(weights / unit)).astype(np.intp)
+            model.fit(np.repeat(rows, copies, axis=0), np.repeat(y, copies))
+        return Trained(model, classes)
+
+
+def make_learners(estimators: Sequence[Any] | None, defaults: Sequence[str]) -> list[Learner]:
+    if estimators is None:
+        estimators = [DEFAULT_LEARNERS[name]() for name in defaults]
+    if not isinstance(estimators, list | tuple) or not estimators:
+        raise LuciolaError(f"estimators must be a list of classifiers, not {estimators!r}.")
+    return [Learner(estimator) for estimator in estimators]
+
+
+def _last_step(estimator: Any) -> tuple[str, Any]:
+    prefix = ""
+    while isinstance(estimator, Pipeline):
+        name, estimator = estimator.steps[-1]
+        prefix += f"{name}__"
+    return prefix, estimator

@@ -1,0 +1,126 @@
+"""The hybrid's vote: its loss, and the ways to choose its three weights.
+
+`confidences` are indexed by ensemble, row and class throughout.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from luciola.arrays import Floats, Ints
+from luciola.kernels.compiler import kernel
+from luciola.optimizers import get_optimizer
+from luciola.optimizers.problem import Optimizer, solve
+
+YARDSTICKS = ("majority", "equal", "grid")
+GRID_STEPS = 100
+
+
+@dataclass(frozen=True)
+class Vote:
+    """Weights for the ensembles' confidences or, in a majority vote, for their labels."""
+
+    weights: Floats
+    majority: bool = False
+
+    def combine(self, confidences: Floats) -> Floats:
+        blend = (self.weights[:, None, None] * confidences).sum(axis=0)
+        if not self.majority:
+            return blend
+        ballots = confidences.argmax(axis=2)[..., None] == np.arange(confidences.shape[2])
+        # The blend adds less than one ballot, so it only breaks ties.
+        return (ballots.sum(axis=0) + blend / 2) / (len(confidences) + 0.5)
+
+    def loss(self, confidences: Floats, labels: Ints) -> float:
+        """The error rate, plus the Brier score scaled to less than one error, to break ties."""
+        combined = self.combine(confidences)
+        errors = (combined.argmax(axis=1) != labels).sum()
+        combined[np.arange(len(labels)), labels] -= 1
+        return float(errors + np.square(combined).sum(axis=1).mean() / 2) / len(labels)
+
+
+class VoteLoss:
+    """`Vote.loss` as an objective. A point of the unit box is scaled to weights that sum to 1."""
+
+    def __init__(self, confidences: Floats, labels: Ints) -> None:
+        self._count = len(labels)
+        truth = labels[:, None] == np.arange(confidences.shape[2])
+        # With weights that sum to 1, the Brier score is a quadratic form in them.
+        residuals = (confidences - truth).reshape(len(confidences), -1)
+        self._brier = np.array([(one * residuals).sum(axis=1) for one in residuals]) / len(labels)
+
+        # A class that all the ensembles rank under the true one loses whatever the weights.
+        own = confidences[:, truth]
+        rows, rivals = np.nonzero((confidences >= own[..., None]).any(axis=0) & ~truth)
+        self._contests = (
+            np.ascontiguousarray(rows),
+            np.ascontiguousarray(own[:, rows].T),
+            np.ascontiguousarray(confidences[:, rows, rivals].T),
+            rivals < labels[rows],
+        )
+
+    def __call__(self, points: Floats) -> Floats:
+        return _loss(to_weights(points), self._brier, *self._contests, self._count)
+
+
+def choose_vote(
+    method: str | Optimizer,
+    confidences: Floats,
+    labels: Ints,
+    budget: int,
+    rng: np.random.Generator,
+) -> Vote:
+    """Fit the vote to out-of-fold confidences, with a yardstick or an optimizer."""
+    if method in ("majority", "equal"):
+        return Vote(np.full(3, 1 / 3), majority=method == "majority")
+    loss = VoteLoss(confidences, labels)
+    if method == "grid":
+        grid = simplex_grid(GRID_STEPS)
+        best = grid[loss(grid).argmin()]
+    else:
+        best = solve(get_optimizer(method), loss, 3, budget, rng).point
+    return Vote(to_weights(best[None])[0])
+
+
+def simplex_grid(steps: int) -> Floats:
+    """Every triple of multiples of 1/steps that sums to 1."""
+    low, high = np.triu_indices(steps + 1)
+    return np.column_stack([low, high - low, steps - high]) / steps
+
+
+@kernel
+def to_weights(points: Floats) -> Floats:
+    weights = np.empty_like(points)
+    for p in range(len(points)):
+        total = points[p, 0] + points[p, 1] + points[p, 2]
+        for e in range(3):
+            weights[p, e] = points[p, e] / total if total else 1 / 3
+    return weights
+
+
+@kernel
+def _loss(
+    weights: Floats,
+    brier_form: Floats,
+    rows: Ints,
+    own: Floats,
+    rival: Floats,
+    rival_is_first: Ints,
+    count: int,
+) -> Floats:
+    losses = np.empty(len(weights))
+    for p in range(len(weights)):
+        a, b, c = weights[p, 0], weights[p, 1], weights[p, 2]
+        errors, last_wrong = 0, -1
+        for n, row in enumerate(rows):
+            ours = a * own[n, 0] + b * own[n, 1] + c * own[n, 2]
+            theirs = a * rival[n, 0] + b * rival[n, 1] + c * rival[n, 2]
+            lost = (theirs > ours) | ((theirs == ours) & rival_is_first[n])
+            errors += lost & (row != last_wrong)
+            last_wrong = row if lost else last_wrong
+        brier = 0.0
+        for e in range(3):
+            for f in range(3):
+                brier += weights[p, e] * weights[p, f] * brier_form[e, f]
+        losses[p] = (errors + brier / 2) / count
+    return losses
