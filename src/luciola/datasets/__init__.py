@@ -1,0 +1,1 @@
+"""The catalogue of benchmark sets, its sources, users' own files, and preprocessing."""

@@ -1,0 +1,67 @@
+"""Turns what any source serves into the catalogue's one table, and checks it."""
+
+import hashlib
+import io
+import json
+from collections.abc import Iterable
+
+import arff
+import pandas as pd
+
+from luciola.datasets.catalogue import SKIP, TARGET, Entry
+from luciola.errors import LuciolaError
+
+DECIMALS = 6  # OpenML's copy of cancer has no more
+
+
+def from_uci(entry: Entry, texts: Iterable[str]) -> pd.DataFrame:
+    parts = [
+        pd.read_csv(io.StringIO(text), sep=entry.separator, header=None, dtype=str, na_values="?")
+        for text in texts
+    ]
+    return from_cells(entry, _named(pd.concat(parts), entry.layout))
+
+
+def from_arff(entry: Entry, text: str) -> pd.DataFrame:
+    document = arff.loads(text)
+    layout = entry.openml_layout or " ".join([*entry.features, TARGET])
+    cells = _named(pd.DataFrame(document["data"]), layout)
+    declared = dict(zip(layout.split(), document["attributes"], strict=True))
+    for column, codes in entry.openml_codes.items():
+        words = declared[column][1]
+        cells[column] = cells[column].map(dict(zip(words, codes.split(), strict=True)))
+    return from_cells(entry, cells)
+
+
+def from_cells(entry: Entry, cells: pd.DataFrame) -> pd.DataFrame:
+    """Build the table, features then class, from named columns that hold UCI's codes."""
+    nominal = entry.nominal.split()
+    table = cells[[*entry.features, TARGET]].copy()
+    for column in [*nominal, TARGET]:
+        table[column] = table[column].astype("str").str.removesuffix(".0")
+    for column, values in entry.excluded.items():
+        table = table[~(table[column].isin(values) | (table[column].isna() & (None in values)))]
+    table[TARGET] = table[TARGET].map(entry.classes)
+    for column in entry.features:
+        if column in nominal:
+            table[column] = table[column].astype("category")
+        else:
+            table[column] = table[column].astype(float).round(DECIMALS)
+    if entry.shuffled_source:
+        table = table.sort_values([TARGET, *entry.features])
+    if table_hash(table) != entry.table_hash:
+        raise LuciolaError("its values do not match the pinned hash")
+    return table.reset_index(drop=True)
+
+
+def table_hash(table: pd.DataFrame) -> str:
+    """A SHA-256 of the values, whatever the order of the rows."""
+    rows = sorted(json.dumps(row) for row in table.itertuples(index=False, name=None))
+    return hashlib.sha256("\n".join(rows).encode()).hexdigest()
+
+
+def _named(cells: pd.DataFrame, layout: str) -> pd.DataFrame:
+    names = layout.split()
+    if len(names) != cells.shape[1]:
+        raise LuciolaError(f"it has {cells.shape[1]} columns, not {len(names)}")
+    return cells.set_axis(names, axis=1).drop(columns=SKIP, errors="ignore")

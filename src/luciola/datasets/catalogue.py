@@ -1,0 +1,221 @@
+"""The 13 benchmark sets: what each table holds, and how each source maps onto it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+TARGET = "class"
+SKIP = "-"
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One set. `layout` names the columns of UCI's file in order; a dash drops a column."""
+
+    layout: str
+    classes: Mapping[str, str]
+    """The readable label for each of UCI's."""
+    uci_folder: str | None
+    """None where UCI has withdrawn the set."""
+    uci_files: Mapping[str, str]
+    """The SHA-256 of each file, in the order that they are joined."""
+    openml_id: int
+    table_hash: str
+    nominal: str = ""
+    separator: str = ","
+    excluded: Mapping[str, tuple[str | None, ...]] = field(default_factory=dict)
+    """Rows with one of these values in a column are dropped; None is a missing cell."""
+    openml_layout: str | None = None
+    """By default the features in order, then the class."""
+    openml_codes: Mapping[str, str] = field(default_factory=dict)
+    """UCI's codes for a column's words, in the order that OpenML declares the words."""
+    has_file_order: bool = True
+    """False where the file is sorted by class, so that its first rows are no fair training set."""
+    shuffled_source: bool = False
+    """True where the sources disagree on row order, so that the table is sorted instead."""
+
+    @property
+    def features(self) -> list[str]:
+        return [name for name in self.layout.split() if name not in (TARGET, SKIP)]
+
+
+_CANCER_FEATURES = " ".join(
+    f"{measure}_{summary}"
+    for summary in ("mean", "error", "worst")
+    for measure in (
+        *("radius", "texture", "perimeter", "area", "smoothness", "compactness", "concavity"),
+        *("concave_points", "symmetry", "fractal_dimension"),
+    )
+)
+_HORSE_SIGNS = (
+    "rectal_temperature pulse respiratory_rate extremities peripheral_pulse mucous_membranes "
+    "capillary_refill pain peristalsis distension nasogastric_tube reflux reflux_ph rectal_exam "
+    "abdomen packed_cell_volume total_protein fluid_appearance fluid_protein"
+)
+_HORSE_CODES = {
+    "age": "1 9",
+    "extremities": "1 2 3 4",
+    "peripheral_pulse": "1 2 3 4",
+    "mucous_membranes": "1 2 3 4 5 6",
+    "capillary_refill": "1 2 3",
+    "pain": "1 2 3 4 5",
+    "peristalsis": "1 2 3 4",
+    "distension": "1 2 3 4",
+    "nasogastric_tube": "1 2 3",
+    "reflux": "1 2 3",
+    "rectal_exam": "1 2 3 4",
+    "abdomen": "1 2 3 4 5",
+    "fluid_appearance": "1 2 3",
+}
+_WINE_LAYOUT = (
+    "class alcohol malic_acid ash ash_alkalinity magnesium phenols flavanoids "
+    "nonflavanoid_phenols proanthocyanins colour_intensity hue od280_od315 proline"
+)
+
+CATALOGUE = {
+    "balance": Entry(
+        layout="class left_weight left_distance right_weight right_distance",
+        classes={"B": "balanced", "L": "left", "R": "right"},
+        uci_folder="balance-scale",
+        uci_files={"balance-scale.data": "5611187ef7345d807aa8ae22615945ade52a190537c0b1434bd44c3e877c5bb4"},
+        openml_id=11,
+        table_hash="f2282dd2eafeb9950d182ff04a95d84dee1ed8cfd0a2239c7f2df59edc63dc7f",
+    ),
+    "cancer": Entry(
+        layout=f"- class {_CANCER_FEATURES}",
+        classes={"B": "benign", "M": "malignant"},
+        uci_folder="breast-cancer-wisconsin",
+        uci_files={"wdbc.data": "d606af411f3e5be8a317a5a8b652b425aaf0ff38ca683d5327ffff94c3695f4a"},
+        openml_id=1510,
+        openml_codes={TARGET: "B M"},
+        table_hash="226e1ef3d70e95cbae148b2016e3d0b34f218114e2302d8d1ca1e0602186ce1d",
+    ),
+    "cancer-int": Entry(
+        layout="- clump_thickness size_uniformity shape_uniformity adhesion epithelial_size "
+        "bare_nuclei bland_chromatin normal_nucleoli mitoses class",
+        classes={"2": "benign", "4": "malignant"},
+        uci_folder="breast-cancer-wisconsin",
+        uci_files={"breast-cancer-wisconsin.data": "402c585309c399237740f635ef9919dc512cca12cbeb20de5e563a4593f22b64"},
+        openml_id=15,
+        openml_codes={TARGET: "2 4"},
+        table_hash="ad77eed0b21f197c12d41a607c7cf98b579ecbf66ccbbe57324f787f73000ef6",
+    ),
+    "credit": Entry(
+        layout="a1 a2 a3 a4 a5 a6 a7 a8 a9 a10 a11 a12 a13 a14 a15 class",
+        nominal="a1 a4 a5 a6 a7 a9 a10 a12 a13",
+        classes={"+": "approved", "-": "refused"},
+        uci_folder="credit-screening",
+        uci_files={"crx.data": "fff49bc186cbddb3ace7371d40d9fbbb3af4f126019c13ff3f562249b1454f4d"},
+        openml_id=29,
+        table_hash="a96ff6eca4ba998fbce3c658b12ff2fbccd62c172ca5093fa67258391acd263d",
+    ),
+    "dermatology": Entry(
+        layout="erythema scaling definite_borders itching koebner polygonal_papules "
+        "follicular_papules oral_mucosa knee_and_elbow scalp family_history melanin_incontinence "
+        "eosinophils pnl_infiltrate fibrosis exocytosis acanthosis hyperkeratosis parakeratosis "
+        "ridge_clubbing ridge_elongation epidermis_thinning spongiform_pustule munro_microabscess "
+        "focal_hypergranulosis granular_layer_loss basal_layer_damage spongiosis saw_tooth_retes "
+        "horn_plug perifollicular_parakeratosis mononuclear_infiltrate band_like_infiltrate "
+        "age class",
+        classes={
+            "1": "psoriasis",
+            "2": "seborrheic dermatitis",
+            "3": "lichen planus",
+            "4": "pityriasis rosea",
+            "5": "chronic dermatitis",
+            "6": "pityriasis rubra",
+        },
+        uci_folder="dermatology",
+        uci_files={"dermatology.data": "455eba77f72cd087ce54a5a266c514c5f34e85000c8689ad09e796d68ad45742"},
+        openml_id=35,
+        table_hash="4cbedec434fc3f0be7882fe14b41601453276d4871bcf20f57a2eaadcf57c492",
+    ),
+    "diabetes": Entry(
+        layout="pregnancies glucose blood_pressure skin_fold insulin bmi pedigree age class",
+        classes={"0": "negative", "1": "positive"},
+        uci_folder=None,
+        uci_files={"pima-indians-diabetes.data": "06f5b7c2cd7bca686fda4f92eab5f61e7ff6426a9acefa2e3dda04fc54293cf5"},
+        openml_id=37,
+        openml_codes={TARGET: "0 1"},
+        table_hash="0d6d89edceb131d17c38497afd868ccff2c34a572a2ee4103b05f7129d5497de",
+    ),
+    "ecoli": Entry(
+        layout="- mcg gvh lip chg aac alm1 alm2 class",
+        separator=r"\s+",
+        classes={site: site for site in ("cp", "im", "imU", "om", "pp")},
+        excluded={TARGET: ("omL", "imL", "imS")},
+        uci_folder="ecoli",
+        uci_files={"ecoli.data": "008bd8fbb1d8b34040c3c8c4e987cac2a7ebf116e008b140cc6441be5261ba1d"},
+        openml_id=39,
+        has_file_order=False,
+        table_hash="ea1808b076bbb43d20e57160f23ce33e6ff4d729015f70f7642298b8ab4b93b1",
+    ),
+    "glass": Entry(
+        layout="- refractive_index na mg al si k ca ba fe class",
+        classes={
+            "1": "building float",
+            "2": "building non-float",
+            "3": "vehicle float",
+            "5": "container",
+            "6": "tableware",
+            "7": "headlamp",
+        },
+        uci_folder="glass",
+        uci_files={"glass.data": "dd67373f4baf2807345df02cbfef2093d342e61ad0d82a4fb79af43ef8ce449d"},
+        openml_id=41,
+        openml_codes={TARGET: "1 2 3 4 5 6 7"},
+        has_file_order=False,
+        shuffled_source=True,
+        table_hash="024099f81b620ea0e509b943857562d95722ec7c2448b7bc01076f5b85f65504",
+    ),
+    "heart": Entry(
+        layout="age sex chest_pain blood_pressure cholesterol blood_sugar resting_ecg "
+        "max_heart_rate angina st_depression st_slope vessels thal class",
+        nominal="sex chest_pain blood_sugar resting_ecg angina st_slope thal",
+        classes={"0": "absent"} | dict.fromkeys("1234", "present"),
+        uci_folder="heart-disease",
+        uci_files={"processed.cleveland.data": "a74b7efa387bc9d108d7d0115d831fe9b414b29ae7124f331b622b4efa0427c8"},
+        openml_id=194,
+        table_hash="b7c255f0b5731356feab7898392ba6e13d3561058f05570cc5a991fe6c14a8bf",
+    ),
+    "horse": Entry(
+        layout=f"- age - {_HORSE_SIGNS} class - - - - -",
+        nominal=" ".join(_HORSE_CODES),
+        separator=r"\s+",
+        classes={"1": "lived", "2": "died", "3": "euthanized"},
+        excluded={TARGET: (None,), "capillary_refill": ("3",)},
+        uci_folder="horse-colic",
+        uci_files={"horse-colic.data": "270db486c78796143ffa84b4808118b3d4b96d1bd0f70bf22b3bb0bfca21e547", "horse-colic.test": "2c14b28c71da2a4778a6f161819804e032545a1c13f73fddf5d5b220c7ae3853"},
+        openml_id=27,
+        openml_layout=f"- age {_HORSE_SIGNS} class -",
+        openml_codes=_HORSE_CODES | {TARGET: "1 2 3"},
+        table_hash="fa7cb6c018e2bd1e6d3f13b55563aaf30e3cf479e2cc824a5b49cecee70569f0",
+    ),
+    "iris": Entry(
+        layout="sepal_length sepal_width petal_length petal_width class",
+        classes={f"Iris-{name}": name for name in ("setosa", "versicolor", "virginica")},
+        uci_folder="iris",
+        uci_files={"iris.data": "6f608b71a7317216319b4d27b4d9bc84e6abd734eda7872b71a458569e2656c0"},
+        openml_id=61,
+        has_file_order=False,
+        table_hash="3c607ddbbedc0c3e2251e25bfc20f8b55d6da11a0644b1c631a54093af5d0e15",
+    ),
+    "thyroid": Entry(
+        layout="class t3_uptake thyroxine triiodothyronine tsh tsh_response",
+        classes={"1": "normal", "2": "hyper", "3": "hypo"},
+        uci_folder="thyroid-disease",
+        uci_files={"new-thyroid.data": "0760039b928ecba5170f377b8fd96caaf55ed26f9861511c52f81395a9d8227a"},
+        openml_id=40682,
+        has_file_order=False,
+        table_hash="65cfa172069dcb1f2ffbebcc789c43ab5850bc7b5bdb5e8e53e50294360e7648",
+    ),
+    "wine": Entry(
+        layout=_WINE_LAYOUT,
+        classes={number: f"cultivar {number}" for number in "123"},
+        uci_folder="wine",
+        uci_files={"wine.data": "6be6b1203f3d51df0b553a70e57b8a723cd405683958204f96d23d7cd6aea659"},
+        openml_id=187,
+        openml_layout=_WINE_LAYOUT,
+        has_file_order=False,
+        table_hash="980babbab27746eb38510db95d110188d620c1fc38a245276876850989dab473",
+    ),
+}

@@ -1,0 +1,58 @@
+"""A data set as the experiments take it: plain arrays, with the rows in a canonical order."""
+
+import hashlib
+import io
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from luciola.arrays import Flags, Floats, Ints
+from luciola.storage import write
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """Rows are sorted by value, so that a source's row order changes no random split."""
+
+    values: Floats
+    """Numbers, and the codes of nominal levels."""
+    nominal: Flags
+    labels: Ints
+    classes: NDArray[np.str_]
+    file_positions: Ints
+
+    @classmethod
+    def from_frame(cls, data: "pd.DataFrame", target: "pd.Series") -> Self:
+        from luciola.datasets.preprocessor import encode, find_levels, in_order
+
+        levels, classes = find_levels(data), in_order(target)
+        values = encode(data, levels) + 0.0  # makes -0.0 and 0.0 one value
+        values[np.isnan(values)] = np.nan  # and all NaNs one
+        labels = encode(target.to_frame(), [classes])[:, 0].astype(np.intp)
+        order = np.lexsort((labels, *values.T[::-1]))
+        nominal = np.array([column is not None for column in levels])
+        return cls(values[order], nominal, labels[order], np.array(classes), order)
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        with np.load(path) as arrays:
+            return cls(**arrays)
+
+    def save(self, path: Path) -> None:
+        arrays: dict[str, Any] = {field.name: getattr(self, field.name) for field in fields(self)}
+        buffer = io.BytesIO()
+        np.savez(buffer, **arrays)
+        write(path, buffer.getvalue())
+
+    def fingerprint(self) -> str:
+        """A SHA-256 of the numbers alone, the same however a file spells or orders them."""
+        digest = hashlib.sha256()
+        for array in (self.values, self.nominal, self.labels):
+            digest.update(array.astype("<f8").tobytes())
+        return digest.hexdigest()
