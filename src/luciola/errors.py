@@ -1,6 +1,8 @@
 """Errors that a user can act on. The commands print them as one line, with no traceback."""
 
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 from math import inf, isfinite
 from numbers import Integral, Real
@@ -12,6 +14,23 @@ class LuciolaError(ValueError):
 
 class OptimizerError(LuciolaError):
     """An optimizer broke the rules of the search."""
+
+
+@contextmanager
+def exit_on_error() -> Iterator[None]:
+    """End a command with a plain message, where the fault is not the program's."""
+    try:
+        yield
+    except LuciolaError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(1)
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        print(f"error: {where}{error.strerror or error}. Fix that and run again.", file=sys.stderr)
+        sys.exit(1)
+    except KeyboardInterrupt:
+        print("Interrupted. Run the same command to go on from here.", file=sys.stderr)
+        sys.exit(130)
 
 
 def unknown(kind: str, name: object, known: Iterable[str]) -> LuciolaError:

@@ -2,6 +2,9 @@
 
 import os
 from pathlib import Path
+from tempfile import TemporaryFile
+
+from luciola.errors import LuciolaError
 
 
 def write(path: Path, content: str | bytes) -> None:
@@ -16,3 +19,14 @@ def write(path: Path, content: str | bytes) -> None:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def require_writable(out: Path) -> None:
+    """Find out before the work starts, without making the folder yet."""
+    nearest = next(folder for folder in (out, *out.absolute().parents) if folder.exists())
+    try:
+        TemporaryFile(dir=nearest).close()
+    except OSError as error:
+        raise LuciolaError(
+            f"Cannot write to {out} ({error.strerror}); choose another folder with --out."
+        ) from None

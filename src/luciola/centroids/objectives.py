@@ -7,7 +7,16 @@ import numpy as np
 
 from luciola.arrays import Floats, Ints
 from luciola.kernels.compiler import inlined, kernel
-from luciola.kernels.lanes import WIDTH, load, multiply_add, repeat, sqrt, store, subtract, where_less
+from luciola.kernels.lanes import (
+    WIDTH,
+    load,
+    multiply_add,
+    repeat,
+    sqrt,
+    store,
+    subtract,
+    where_less,
+)
 
 
 class Distance:
@@ -93,7 +102,9 @@ def _to_centroids(points: Floats, low: Floats, span: Floats) -> Floats:
 
 
 @inlined
-def _squared_distances(blocks: Floats, block: int, centroids: Floats, p: int, q: int, c: int) -> Any:
+def _squared_distances(
+    blocks: Floats, block: int, centroids: Floats, p: int, q: int, c: int
+) -> Any:
     """From a block's rows to the centroid of class c in candidates p and q.
 
     Two candidates share each load, and give the processor two independent sums to work on.

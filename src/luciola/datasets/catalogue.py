@@ -76,7 +76,9 @@ CATALOGUE = {
         layout="class left_weight left_distance right_weight right_distance",
         classes={"B": "balanced", "L": "left", "R": "right"},
         uci_folder="balance-scale",
-        uci_files={"balance-scale.data": "5611187ef7345d807aa8ae22615945ade52a190537c0b1434bd44c3e877c5bb4"},
+        uci_files={
+            "balance-scale.data": "5611187ef7345d807aa8ae22615945ade52a190537c0b1434bd44c3e877c5bb4"
+        },
         openml_id=11,
         table_hash="f2282dd2eafeb9950d182ff04a95d84dee1ed8cfd0a2239c7f2df59edc63dc7f",
     ),
@@ -94,7 +96,9 @@ CATALOGUE = {
         "bare_nuclei bland_chromatin normal_nucleoli mitoses class",
         classes={"2": "benign", "4": "malignant"},
         uci_folder="breast-cancer-wisconsin",
-        uci_files={"breast-cancer-wisconsin.data": "402c585309c399237740f635ef9919dc512cca12cbeb20de5e563a4593f22b64"},
+        uci_files={
+            "breast-cancer-wisconsin.data": "402c585309c399237740f635ef9919dc512cca12cbeb20de5e563a4593f22b64"
+        },
         openml_id=15,
         openml_codes={TARGET: "2 4"},
         table_hash="ad77eed0b21f197c12d41a607c7cf98b579ecbf66ccbbe57324f787f73000ef6",
@@ -125,7 +129,9 @@ CATALOGUE = {
             "6": "pityriasis rubra",
         },
         uci_folder="dermatology",
-        uci_files={"dermatology.data": "455eba77f72cd087ce54a5a266c514c5f34e85000c8689ad09e796d68ad45742"},
+        uci_files={
+            "dermatology.data": "455eba77f72cd087ce54a5a266c514c5f34e85000c8689ad09e796d68ad45742"
+        },
         openml_id=35,
         table_hash="4cbedec434fc3f0be7882fe14b41601453276d4871bcf20f57a2eaadcf57c492",
     ),
@@ -133,7 +139,9 @@ CATALOGUE = {
         layout="pregnancies glucose blood_pressure skin_fold insulin bmi pedigree age class",
         classes={"0": "negative", "1": "positive"},
         uci_folder=None,
-        uci_files={"pima-indians-diabetes.data": "06f5b7c2cd7bca686fda4f92eab5f61e7ff6426a9acefa2e3dda04fc54293cf5"},
+        uci_files={
+            "pima-indians-diabetes.data": "06f5b7c2cd7bca686fda4f92eab5f61e7ff6426a9acefa2e3dda04fc54293cf5"
+        },
         openml_id=37,
         openml_codes={TARGET: "0 1"},
         table_hash="0d6d89edceb131d17c38497afd868ccff2c34a572a2ee4103b05f7129d5497de",
@@ -144,7 +152,9 @@ CATALOGUE = {
         classes={site: site for site in ("cp", "im", "imU", "om", "pp")},
         excluded={TARGET: ("omL", "imL", "imS")},
         uci_folder="ecoli",
-        uci_files={"ecoli.data": "008bd8fbb1d8b34040c3c8c4e987cac2a7ebf116e008b140cc6441be5261ba1d"},
+        uci_files={
+            "ecoli.data": "008bd8fbb1d8b34040c3c8c4e987cac2a7ebf116e008b140cc6441be5261ba1d"
+        },
         openml_id=39,
         has_file_order=False,
         table_hash="ea1808b076bbb43d20e57160f23ce33e6ff4d729015f70f7642298b8ab4b93b1",
@@ -160,7 +170,9 @@ CATALOGUE = {
             "7": "headlamp",
         },
         uci_folder="glass",
-        uci_files={"glass.data": "dd67373f4baf2807345df02cbfef2093d342e61ad0d82a4fb79af43ef8ce449d"},
+        uci_files={
+            "glass.data": "dd67373f4baf2807345df02cbfef2093d342e61ad0d82a4fb79af43ef8ce449d"
+        },
         openml_id=41,
         openml_codes={TARGET: "1 2 3 4 5 6 7"},
         has_file_order=False,
@@ -173,7 +185,9 @@ CATALOGUE = {
         nominal="sex chest_pain blood_sugar resting_ecg angina st_slope thal",
         classes={"0": "absent"} | dict.fromkeys("1234", "present"),
         uci_folder="heart-disease",
-        uci_files={"processed.cleveland.data": "a74b7efa387bc9d108d7d0115d831fe9b414b29ae7124f331b622b4efa0427c8"},
+        uci_files={
+            "processed.cleveland.data": "a74b7efa387bc9d108d7d0115d831fe9b414b29ae7124f331b622b4efa0427c8"
+        },
         openml_id=194,
         table_hash="b7c255f0b5731356feab7898392ba6e13d3561058f05570cc5a991fe6c14a8bf",
     ),
@@ -184,7 +198,10 @@ CATALOGUE = {
         classes={"1": "lived", "2": "died", "3": "euthanized"},
         excluded={TARGET: (None,), "capillary_refill": ("3",)},
         uci_folder="horse-colic",
-        uci_files={"horse-colic.data": "270db486c78796143ffa84b4808118b3d4b96d1bd0f70bf22b3bb0bfca21e547", "horse-colic.test": "2c14b28c71da2a4778a6f161819804e032545a1c13f73fddf5d5b220c7ae3853"},
+        uci_files={
+            "horse-colic.data": "270db486c78796143ffa84b4808118b3d4b96d1bd0f70bf22b3bb0bfca21e547",
+            "horse-colic.test": "2c14b28c71da2a4778a6f161819804e032545a1c13f73fddf5d5b220c7ae3853",
+        },
         openml_id=27,
         openml_layout=f"- age {_HORSE_SIGNS} class -",
         openml_codes=_HORSE_CODES | {TARGET: "1 2 3"},
@@ -203,7 +220,9 @@ CATALOGUE = {
         layout="class t3_uptake thyroxine triiodothyronine tsh tsh_response",
         classes={"1": "normal", "2": "hyper", "3": "hypo"},
         uci_folder="thyroid-disease",
-        uci_files={"new-thyroid.data": "0760039b928ecba5170f377b8fd96caaf55ed26f9861511c52f81395a9d8227a"},
+        uci_files={
+            "new-thyroid.data": "0760039b928ecba5170f377b8fd96caaf55ed26f9861511c52f81395a9d8227a"
+        },
         openml_id=40682,
         has_file_order=False,
         table_hash="65cfa172069dcb1f2ffbebcc789c43ab5850bc7b5bdb5e8e53e50294360e7648",

@@ -21,7 +21,8 @@ from luciola.estimators import seed_names
 
 DEFAULT_LEARNERS: dict[str, Callable[[], Any]] = {
     "tree": lambda: DecisionTreeClassifier(min_samples_leaf=3, max_features="sqrt"),
-    "logistic": lambda: LogisticRegression(C=10, max_iter=1000),
+    # The default solver stops at a point that depends on the processor's rounding.
+    "logistic": lambda: LogisticRegression(C=10, solver="newton-cg", tol=1e-8),
     "svm": lambda: SVC(C=2),
 }
 # Weights that double for many rounds would otherwise ask for more copies than memory holds.

@@ -1,0 +1,5 @@
+import sys
+
+from luciola.cli import main
+
+sys.exit(main())

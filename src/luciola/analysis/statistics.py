@@ -1,0 +1,114 @@
+"""Intervals and tests. Where the data are too few for one, it is NaN, and a p-value is 1."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import stats
+
+from luciola.arrays import Floats
+
+LEVEL = 0.05
+_NO_INTERVAL = (np.nan, np.nan)
+
+
+def settle(values: ArrayLike) -> Floats:
+    """Round away floating-point noise, so that equal means count as ties."""
+    return np.round(np.asarray(values, dtype=float), 9)
+
+
+def _standard_error(values: Floats, overlap: float) -> float:
+    # Nadeau and Bengio (2003): splits share rows, so their mean varies more than 1/J suggests.
+    return float(np.sqrt((1 / len(values) + overlap) * values.var(ddof=1)))
+
+
+def mean_interval(values: Floats, overlap: float = 0.0) -> tuple[float, float]:
+    """The 95% t interval. Over random splits, `overlap` is test rows over training rows."""
+    if len(values) < 2:
+        return _NO_INTERVAL
+    half = stats.t.ppf(1 - LEVEL / 2, len(values) - 1) * _standard_error(values, overlap)
+    return float(values.mean() - half), float(values.mean() + half)
+
+
+def paired_t(differences: Floats, overlap: float) -> float:
+    """The two-sided p-value of the corrected resampled t-test."""
+    differences = settle(differences)
+    if len(differences) < 2 or not differences.any():
+        return 1.0
+    if not np.ptp(differences):
+        return 0.0
+    t = differences.mean() / _standard_error(differences, overlap)
+    return float(2 * stats.t.sf(abs(t), len(differences) - 1))
+
+
+def signed_rank(differences: Floats) -> float:
+    """The two-sided p-value of Wilcoxon's test, with zero differences dropped."""
+    differences = settle(differences)
+    differences = differences[differences != 0]
+    return float(stats.wilcoxon(differences).pvalue) if len(differences) > 1 else 1.0
+
+
+def leans_positive(differences: Floats) -> bool:
+    """Which way the signed-rank test points; the mean can point the other way."""
+    differences = settle(differences)
+    differences = differences[differences != 0]
+    return bool((np.sign(differences) * stats.rankdata(np.abs(differences))).sum() > 0)
+
+
+def holm(p_values: ArrayLike) -> Floats:
+    p = np.asarray(p_values, dtype=float)
+    order = np.argsort(p, kind="stable")
+    adjusted = np.empty_like(p)
+    adjusted[order] = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))
+    return np.minimum(adjusted, 1.0)
+
+
+def median_interval(values: Floats) -> tuple[float, float]:
+    """A 95% interval from order statistics. It takes six values or more."""
+    interval = stats.quantile_test(values).confidence_interval(1 - LEVEL)
+    return float(interval.low), float(interval.high)
+
+
+def share_interval(hits: int, trials: int) -> tuple[float, float]:
+    """Clopper and Pearson's 95% interval."""
+    interval = stats.binomtest(hits, trials).proportion_ci(1 - LEVEL)
+    return float(interval.low), float(interval.high)
+
+
+def mean_ranks(scores: Floats) -> Floats:
+    """`scores` has a row for each set and a column for each method. The lowest has rank 1."""
+    return np.asarray(stats.rankdata(settle(scores), axis=1).mean(axis=0))
+
+
+def friedman(scores: Floats) -> tuple[float, float]:
+    """Friedman's chi-squared and its p-value. It takes two sets and three methods that differ."""
+    scores = settle(scores)
+    if scores.shape[0] < 2 or scores.shape[1] < 3 or not np.ptp(scores, axis=1).any():
+        return np.nan, np.nan
+    result = stats.friedmanchisquare(*scores.T)
+    return float(result.statistic), float(result.pvalue)
+
+
+def critical_difference(sets: int, methods: int) -> float:
+    """Nemenyi's: mean ranks that lie further apart differ at the 5% level."""
+    if sets < 2 or methods < 2:
+        return np.nan
+    q = stats.studentized_range.ppf(1 - LEVEL, methods, np.inf) / np.sqrt(2)
+    return float(q * np.sqrt(methods * (methods + 1) / (6 * sets)))
+
+
+def wins_ties_losses(gains: Floats) -> dict[str, float]:
+    signs = np.sign(settle(gains))
+    return {"wins": (signs > 0).sum(), "ties": (signs == 0).sum(), "losses": (signs < 0).sum()}
+
+
+def expected_best(values: Floats, k: int) -> float:
+    """The mean of the least of k draws from these values."""
+    at_least = (np.arange(len(values), -1, -1) / len(values)) ** k
+    return float((np.sort(values) * -np.diff(at_least)).sum())
+
+
+def variance_components(table: Floats) -> tuple[float, float]:
+    """Between rows and within them, by the one-way random-effects model."""
+    if min(table.shape) < 2:
+        return np.nan, np.nan
+    within = settle(table.var(axis=1, ddof=1).mean())
+    return max(0.0, float(table.mean(axis=1).var(ddof=1) - within / table.shape[1])), float(within)

@@ -1,0 +1,140 @@
+"""The `luciola` command. The heavy libraries load only after the arguments are parsed."""
+
+import argparse
+import os
+from collections.abc import Sequence
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from luciola import __version__
+from luciola.datasets.options import ReadOptions
+from luciola.errors import LuciolaError, exit_on_error, require_count
+
+_STUDY_KEYS = ("methods", "extra_methods", "splits", "budget", "seed", "side_studies", "study")
+# `compare` is about the user's data, so it leaves out the studies that do not use any.
+_COMPARE_DEFAULTS = {
+    "study": "compare",
+    "side_studies": ["ablation", "weights", "mixed", "seeds", "scaling"],
+    "splits_per_job": 5,
+    "datasets": [],
+}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = _parser().parse_args(arguments)
+    with exit_on_error():
+        require_count("--cores", options.cores)
+        return int(options.command(options))
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="luciola", description="Replicate swarm-classifier results, or test your own."
+    )
+    parser.add_argument("--version", action="version", version=f"luciola {__version__}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    about = "run the workflow on the 13 benchmark sets"
+    reproduce = commands.add_parser("reproduce", help=about, description=about)
+    reproduce.set_defaults(command=_reproduce)
+    _add_study_options(reproduce, cores=min(8, os.cpu_count() or 1))
+    reproduce.add_argument("--quick", action="store_true", help="a small version, with no download")
+    reproduce.add_argument("--study", metavar="NAME", help="write to DIR/results/NAME")
+    reproduce.add_argument("--paper", action="store_true", help="compile the PDF too (pdflatex)")
+
+    about = "run the protocol on your own data, and print the CEP table"
+    compare = commands.add_parser("compare", help=about, description=about)
+    compare.set_defaults(command=_compare)
+    compare.add_argument(
+        "files",
+        nargs="+",
+        metavar="FILE",
+        help="a CSV, TSV, xlsx, Parquet or ARFF file, an OpenML id, or a benchmark set's name",
+    )
+    compare.add_argument(
+        "--target",
+        action="append",
+        metavar="COLUMN",
+        help="the class column; give it once, or once for each file",
+    )
+    _add_study_options(compare, cores=1)
+    _add_reading_options(compare)
+    return parser
+
+
+def _add_study_options(parser: argparse.ArgumentParser, cores: int) -> None:
+    add = parser.add_argument
+    add("--out", required=True, type=Path, metavar="DIR", help="the folder to write to")
+    add("--methods", metavar="A,B", help="the methods to run, in place of all the built-in ones")
+    add(
+        "--add",
+        action="append",
+        dest="extra_methods",
+        metavar="MODULE:NAME",
+        help="your optimizer or classifier, as module:Name or 'label=module:Name(setting=1)'",
+    )
+    add("--splits", type=int, metavar="N", help="the number of random 75/25 splits")
+    add("--budget", type=int, metavar="N", help="evaluations for each optimizer")
+    add("--seed", type=int, metavar="N", help="the base seed")
+    add("--side-studies", metavar="A,B", help="the side studies to run, or none")
+    add("--config", type=Path, metavar="YAML", help="a configuration file; flags override it")
+    add("--cores", type=int, default=cores, metavar="N", help=f"jobs at a time (default {cores})")
+
+
+def _add_reading_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("how to read the files").add_argument
+    add("--encoding", metavar="NAME", help="needed for any but Unicode and Windows-1252")
+    add("--delimiter", metavar="CHAR", help="the separator of cells, or 'tab'")
+    add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark, . or ,")
+    add("--sheet", metavar="NAME", help="a workbook's sheet")
+    add("--no-header", action="store_true", help="columns are called 1, 2, ...")
+    add("--exact-text", action="store_true", help="letter case counts, and NA or ? is a value")
+    add("--missing", action="append", metavar="WORD", help="another word for a missing cell")
+    add("--drop", action="append", metavar="COLUMN", help="leave a column out")
+    add("--nominal", action="append", metavar="COLUMN", help="read a column as categories")
+    add("--numeric", action="append", metavar="COLUMN", help="read a column as numbers")
+
+
+def _given(options: argparse.Namespace, names: Sequence[str]) -> dict[str, Any]:
+    return {name: value for name in names if (value := getattr(options, name, None)) is not None}
+
+
+def _changes(options: argparse.Namespace) -> dict[str, Any]:
+    from luciola.study.settings import read_yaml
+
+    return (read_yaml(options.config) if options.config else {}) | _given(options, _STUDY_KEYS)
+
+
+def _reproduce(options: argparse.Namespace) -> int:
+    from luciola.study.locations import ROOT
+    from luciola.study.reproduce import reproduce
+    from luciola.study.settings import read_yaml, resolve
+
+    base = read_yaml(ROOT / "workflow/quick.yaml") if options.quick else {}
+    targets = ["all", "paper"] if options.paper else []
+    return reproduce(resolve(base | _changes(options)), options.out, options.cores, targets)
+
+
+def _compare(options: argparse.Namespace) -> int:
+    from luciola.datasets.catalogue import CATALOGUE
+    from luciola.study.settings import resolve
+
+    named = [name for name in options.files if name in CATALOGUE and not Path(name).is_file()]
+    files = [file for file in options.files if file not in named]
+    targets = options.target or [None]
+    if len(targets) not in (1, len(files)):
+        raise LuciolaError(f"Give --target once, or once for each of the {len(files)} files.")
+    reading = _given(options, [field.name for field in fields(ReadOptions)])
+    own = [
+        reading | {"file": file, "target": targets[place % len(targets)]}
+        for place, file in enumerate(files)
+    ]
+    settings = resolve(
+        _COMPARE_DEFAULTS | _changes(options) | {"datasets": named, "extra_datasets": own}
+    )
+
+    from luciola.study.compare import compare
+
+    compare(settings, options.out, options.cores)
+    return 0

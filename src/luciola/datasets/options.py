@@ -1,0 +1,49 @@
+"""How to read a user's file, and how large it may be."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from luciola.errors import LuciolaError
+
+LIMITS = {
+    "bytes": 500_000_000,
+    "rows": 1_000_000,
+    "columns": 2_000,
+    "categories": 500,
+    "classes": 200,
+    "cells after encoding": 100_000_000,
+}
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """Each field is a flag of `luciola compare`, and a key of an entry in `extra_datasets`."""
+
+    file: str
+    target: str | None = None
+    name: str | None = None
+    encoding: str | None = None
+    delimiter: str | None = None
+    decimal: str | None = None
+    sheet: str | None = None
+    no_header: bool = False
+    exact_text: bool = False
+    missing: Sequence[str] = ()
+    drop: Sequence[str] = ()
+    nominal: Sequence[str] = ()
+    numeric: Sequence[str] = ()
+
+
+def check_limit(what: str, count: int, cure: str, subject: str = "It") -> None:
+    if count > LIMITS[what]:
+        raise LuciolaError(f"{subject} has {count:,} {what}; the limit is {LIMITS[what]:,}. {cure}")
+
+
+def check_shape(rows: int, columns: int) -> None:
+    check_limit("rows", rows, "Use a random sample of them.")
+    check_limit("columns", columns, "Save a copy with fewer.")
+
+
+def simplify(text: str) -> str:
+    """The form in which column names are compared."""
+    return "".join(text.replace("_", " ").split()).casefold()

@@ -1,0 +1,1 @@
+"""The experiments: each turns a job into tidy rows, one for each run."""

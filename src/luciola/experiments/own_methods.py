@@ -1,0 +1,57 @@
+"""Loads a user's optimizer or classifier from `module:Name`."""
+
+import os
+import sys
+from functools import reduce
+from importlib import import_module
+from typing import Any
+
+from luciola.errors import LuciolaError, unknown
+from luciola.experiments.job import Method
+from luciola.optimizers import OPTIMIZERS
+from luciola.optimizers.problem import Optimizer
+
+
+def load(method: Method) -> Any:
+    """Return a new optimizer or scikit-learn classifier. `Name` may be a class, function or object."""
+    module_name, _, name = str(method.source).partition(":")
+    folder = os.environ.get("LUCIOLA_MODULES") or os.getcwd()
+    if folder not in sys.path:
+        sys.path.append(folder)  # last, so that a user's file cannot shadow a library
+    try:
+        module = import_module(module_name)
+        if not hasattr(module, name.partition(".")[0]):
+            public = [known for known in dir(module) if known[0].isupper()]
+            raise unknown(f"name in {getattr(module, '__file__', module_name)}:", name, public)
+        found: Any = reduce(getattr, name.split("."), module)
+        ready = not isinstance(found, type) and _is_method(found)
+        if ready and method.settings:
+            raise LuciolaError("it is an object already; give its settings where it is made.")
+        made = found if ready else found(**method.settings)
+    except ModuleNotFoundError as error:
+        raise LuciolaError(
+            f"Cannot load {method.source}: {error}. Run from the folder that holds the module's "
+            "file, or install what is missing."
+        ) from None
+    except (Exception, SystemExit) as error:
+        kind = "" if isinstance(error, LuciolaError) else f"{type(error).__name__}: "
+        raise LuciolaError(f"Cannot load {method.source}: {kind}{error}") from None
+    if not _is_method(made):
+        raise LuciolaError(
+            f"{method.source} is neither an optimizer nor a scikit-learn classifier: it needs "
+            "search(problem, rng), or fit, predict and get_params."
+        )
+    return made
+
+
+def optimizer_of(method: Method) -> Optimizer | None:
+    """The method's optimizer, built-in or the user's, or None if it is not one."""
+    if method.source is None:
+        return OPTIMIZERS[method.name]() if method.name in OPTIMIZERS else None
+    made = load(method)
+    return made if isinstance(made, Optimizer) else None
+
+
+def _is_method(candidate: object) -> bool:
+    classifies = all(hasattr(candidate, name) for name in ("fit", "predict", "get_params"))
+    return classifies or isinstance(candidate, Optimizer)

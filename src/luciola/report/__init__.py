@@ -1,0 +1,1 @@
+"""Tables, figures and the report. Tables and prose show `Numbers` and compute nothing."""

@@ -1,0 +1,51 @@
+"""The paper's illustrative example, with the five fireflies' paths."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from luciola.analysis.design import ALL
+from luciola.analysis.numbers import Numbers
+from luciola.report.figures import style
+from luciola.report.labels import scientific
+
+_FIREFLY_LOOKS = list(
+    zip(
+        (style.VERMILION, style.BLUE, style.GREEN, style.ORANGE, style.PURPLE), "osD^v", strict=True
+    )
+)
+
+
+def draw(drawing: dict[str, Any], numbers: Numbers) -> style.Picture:
+    data = {name: np.array(values) for name, values in drawing.items()}
+    figure = Figure((style.WIDTH, 3.9), layout="constrained")
+    left, right = figure.subplots(1, 2, sharex=True, sharey=True)
+    for kind, colour, marker in ((0, style.BLUE, "o"), (1, style.VERMILION, "^")):
+        for training, part in ((True, "training"), (False, "test")):
+            rows = data["rows"][(data["labels"] == kind) & (data["training"] == training)]
+            face, name = colour if training else "none", f"class {kind + 1}, {part}"
+            left.plot(*rows.T, marker, color=colour, mfc=face, mew=0.6, ms=3.2, label=name)
+    right.plot(*data["rows"][data["training"]].T, ".", color="0.82", ms=3)
+    _draw_paths(right, data["paths"])
+    right.plot(*data["exact"].T, "k*", ms=9, mec="white", mew=0.5, label="exact optimum")
+    for panel, title in ((left, "The data"), (right, "Each firefly moves both centroids")):
+        panel.set(title=title, xlabel="x")
+        panel.legend(loc="upper center", bbox_to_anchor=(0.5, -0.13), ncols=2, fontsize=7.5)
+    left.set_ylabel("y")
+    gap, cep = (numbers["example", ALL, "fa", name] for name in ("gap", "cep"))
+    caption = (
+        "The paper's illustrative example: two Gaussians, and five fireflies that search for both "
+        "centroids at once. A path starts at its marker; class 1's is solid and class 2's dashed. "
+        f"After {len(data['paths'])} generations the gap is {scientific(gap)} and the CEP {cep:.2f}."
+    )
+    return style.finish(figure, "example", caption)
+
+
+def _draw_paths(panel: Axes, paths: np.ndarray) -> None:
+    """`paths` is indexed by generation, firefly, class and coordinate."""
+    for firefly, (colour, marker) in enumerate(_FIREFLY_LOOKS):
+        look = {"color": colour, "marker": marker, "markevery": [0], "linewidth": 0.7, "alpha": 0.9}
+        panel.plot(*paths[:, firefly, 0].T, label=f"firefly {firefly + 1}", **look)
+        panel.plot(*paths[:, firefly, 1].T, linestyle="--", markerfacecolor="white", **look)

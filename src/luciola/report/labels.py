@@ -1,0 +1,72 @@
+"""How methods and numbers are written."""
+
+from collections.abc import Iterable
+
+_LABELS = {
+    "fa": "FA",
+    "rfa": "RFA†",
+    "srfa": "SRFA†",
+    "pso": "PSO",
+    "ga": "GA",
+    "abc": "ABC",
+    "random": "Random",
+    "mean": "Class mean",
+    "exact": "Exact",
+    "hybrid": "Hybrid†",
+    "random-forest": "Random forest",
+    "svc": "SVC",
+    "logistic-regression": "Logistic regression",
+    "base-tree": "Tree",
+    "base-logistic": "Logistic",
+    "base-svm": "SVM",
+    "complementary": "Complementary",
+    "complementary-prose": "Complementary (prose)",
+    "class-specific": "Class-specific",
+    "class-specific-prose": "Class-specific (prose)",
+    "clustered": "Clustered",
+    "clustered-prose": "Clustered (prose)",
+    "majority": "Majority vote",
+    "equal": "Equal weights",
+    "grid": "Grid",
+    "scaled": "Scaled",
+    "unscaled": "Unscaled",
+}
+RECONSTRUCTION = "† Is or uses our reconstruction of SRFA, from its paper's abstract alone."
+RECALLED = "* Recalled by a language model, and not checked against the paper."
+
+
+def label(method: str) -> str:
+    return _LABELS.get(method, method)
+
+
+def with_footnotes(text: str, methods: Iterable[str], *, recalled: bool = False) -> str:
+    """Add the warnings that must go wherever these methods, or a recalled figure, are shown."""
+    reconstructed = any(label(method).endswith("†") for method in methods)
+    return " ".join([text, *[RECONSTRUCTION] * reconstructed, *[RECALLED] * recalled]).strip()
+
+
+def listed(items: Iterable[str]) -> str:
+    *others, last = list(items) or ["none"]
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def counted(count: float, noun: str) -> str:
+    return f"{count:,.0f} {noun}{'s' * (count != 1)}"
+
+
+def signed(value: float) -> str:
+    text = f"{value:+.2f}".replace("-", "\N{MINUS SIGN}")
+    return "0.00" if text[1:] == "0.00" else text
+
+
+def scientific(value: float, floor: float = 0.0) -> str:
+    text = f"{value:.1e}".replace("e-0", "e-").replace("e+0", "e")
+    return f"<{text.replace('.0e', 'e')}" if value <= floor else text
+
+
+def p_value(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+
+
+def share(count: float, total: float) -> str:
+    return f"{100 * count / total:.1f}%"

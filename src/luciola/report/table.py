@@ -1,0 +1,52 @@
+"""A table, whatever it is then written as."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from luciola.analysis.numbers import to_csv
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str = "\N{EN DASH}"
+    small: str = ""
+    """Set in smaller type after the text, such as a standard deviation."""
+    bold: bool = False
+    values: Mapping[str, float | str | None] = field(default_factory=dict)
+    """What the CSV holds for this cell, by column name."""
+
+
+@dataclass(frozen=True)
+class Row:
+    stubs: list[str]
+    cells: list[Cell]
+    is_summary: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    title: str
+    stubs: list[str]
+    """The headings of the leading columns, which name the rows."""
+    columns: list[str]
+    rows: list[Row]
+    note: str = ""
+    prose_widths: list[float] | None = None
+    """For a table of sentences: each column's share of the width, stubs included."""
+
+    def to_csv(self) -> str:
+        names = [stub.lower() for stub in self.stubs]
+        records = [
+            dict(zip(names, row.stubs, strict=True))
+            | {name: value for cell in row.cells for name, value in cell.values.items()}
+            for row in self.rows
+        ]
+        plain = [{key: _plain(value) for key, value in record.items()} for record in records]
+        return to_csv(pd.DataFrame(plain, dtype=object))
+
+
+def _plain(value: object) -> object:
+    return int(value) if isinstance(value, float) and value.is_integer() else value

@@ -1,0 +1,34 @@
+"""Tables for the terminal and for Markdown."""
+
+import shutil
+import textwrap
+
+from tabulate import tabulate
+
+from luciola.report.table import Cell, Table
+
+
+def to_text(table: Table) -> str:
+    """Transposed where that is narrower, as it is for a few sets and many methods."""
+    grid = [[*table.stubs, *table.columns]]
+    grid += [[*row.stubs, *(_written(cell, "{} *") for cell in row.cells)] for row in table.rows]
+    if len(grid) < len(grid[0]):
+        grid = [list(column) for column in zip(*grid, strict=True)]
+        grid[0][0] = "Method"
+    note = table.note.replace("Bold:", "Starred:")
+    width = min(100, shutil.get_terminal_size().columns)
+    body = tabulate(grid[1:], grid[0], disable_numparse=True)
+    return f"{table.title}\n\n{body}\n\n{textwrap.fill(note, width)}"
+
+
+def to_markdown(table: Table) -> str:
+    rows = [[*row.stubs, *(_written(cell, "**{}**") for cell in row.cells)] for row in table.rows]
+    header = [*table.stubs, *table.columns]
+    lines = [f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows)]
+    note = textwrap.fill(table.note, 100, break_on_hyphens=False).replace("*", r"\*")
+    return "\n".join([*lines, "", note, ""])
+
+
+def _written(cell: Cell, bold: str) -> str:
+    text = f"{cell.text} {cell.small}".strip()
+    return bold.format(text) if cell.bold else text

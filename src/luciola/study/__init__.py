@@ -1,0 +1,1 @@
+"""A study from start to end: its settings, its jobs, and the steps that the workflow calls."""

@@ -1,0 +1,67 @@
+"""What the Snakefile needs to know of a study. It loads on every call, so it imports little."""
+
+import json
+import sys
+from collections.abc import Mapping
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, Self
+
+from luciola.errors import LuciolaError
+from luciola.study.locations import RESULTS, data_file, sources
+from luciola.study.plan import Plan
+from luciola.study.publish import is_published
+from luciola.study.settings import Settings, resolve
+
+_LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba", "pandas", "matplotlib")
+_REPORTING = ("analysis/*.py", "report/**/*.py", "report/templates/*", "study/outputs.py")
+
+
+class Study:
+    def __init__(self, settings: Settings) -> None:
+        self.name: str = settings["study"]
+        self.settings_json = json.dumps(settings)
+        self.folder = RESULTS / self.name
+        self.plan_file = self.folder / "plan.json"
+        self.published_flag = self.folder / "published"
+        self.published_figures = data_file("published.csv")
+        self.library_versions = [version(name) for name in _LIBRARIES]
+        self.reporting_sources = sources(*_REPORTING)
+        unused = {*self.reporting_sources, *sources("cli.py", "study/compare.py", "study/repro*")}
+        self.planning_sources = [file for file in sources("*.py", "*/*.py") if file not in unused]
+        self.planning_sources += sources("analysis/design.py")
+        self.attempt = self._attempt()
+        if self.published_flag.exists() and not is_published(self.folder):
+            self.published_flag.unlink()  # a committed table was changed or deleted since
+
+    @classmethod
+    def from_snakemake(cls, config: Mapping[str, Any]) -> Self:
+        try:
+            return cls(resolve(config))
+        except LuciolaError as error:
+            print(f"error: {error}", file=sys.stderr)
+            sys.exit(1)
+
+    def _attempt(self) -> int:
+        """A number that rises when the last plan is out of date, which makes Snakemake redo it."""
+        if not self.plan_file.exists():
+            return 0
+        plan = Plan.load(self.plan_file)
+        return plan.attempt + (not plan.is_current(RESULTS))
+
+    def run_files(self) -> list[Path]:
+        return [job.file(RESULTS, ".jsonl") for job in Plan.load(self.plan_file).jobs]
+
+    def is_official(self) -> bool:
+        return Plan.load(self.plan_file).design.is_official
+
+    def summary(self) -> str:
+        if not (self.folder / "report.html").exists():
+            return ""
+        design = Plan.load(self.plan_file).design
+        lines = list(design.missing.values())
+        if design.missing:
+            lines.append(f"Ran without {', '.join(design.missing)}; the next run tries them again.")
+        where = Path() if self.published_flag.exists() and design.is_official else self.folder
+        lines.append(f"Tables: {where / 'tables'}  Figures: {where / 'figures'}")
+        return "\n".join([*lines, f"Report: {self.folder / 'report.html'}"])

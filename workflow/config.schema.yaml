@@ -1,0 +1,58 @@
+$schema: "https://json-schema.org/draft/2020-12/schema"
+description: The configuration, after config.yaml has filled in what a user leaves out.
+type: object
+additionalProperties: false
+properties:
+  study:
+    type: string
+    pattern: "^(?!(runs|data|logs)$)[A-Za-z0-9][A-Za-z0-9_.-]*$"
+    description: a folder name of letters, digits, dots and dashes, other than runs, data and logs
+  seed: {type: integer, minimum: 0}
+  datasets: {type: array, items: {type: string}, uniqueItems: true}
+  methods: {$ref: "#/$defs/methods"}
+  extra_methods: {$ref: "#/$defs/methods"}
+  extra_datasets:
+    type: array
+    items:
+      type: object
+      additionalProperties: false
+      required: [file, target]
+      properties:
+        file: {type: [string, integer]}
+        target: {type: [string, integer, "null"]}
+        name: {type: string, minLength: 1}
+        encoding: {type: string}
+        delimiter: {type: string}
+        decimal: {enum: [".", ","]}
+        sheet: {type: string}
+        no_header: {type: boolean}
+        exact_text: {type: boolean}
+        missing: {$ref: "#/$defs/words"}
+        drop: {$ref: "#/$defs/words"}
+        nominal: {$ref: "#/$defs/words"}
+        numeric: {$ref: "#/$defs/words"}
+  splits: {$ref: "#/$defs/count"}
+  budget: {$ref: "#/$defs/budget"}
+  vote_budget: {$ref: "#/$defs/budget"}
+  side_studies:
+    type: array
+    items: {enum: [ablation, weights, mixed, functions, seeds, scaling, published, example]}
+  side_splits: {$ref: "#/$defs/count"}
+  seed_repeats: {type: integer, minimum: 2}
+  function_runs: {$ref: "#/$defs/count"}
+  spread_splits: {$ref: "#/$defs/count"}
+  splits_per_job: {$ref: "#/$defs/count"}
+$defs:
+  count: {type: integer, minimum: 1, maximum: 1000000}
+  budget: {type: integer, minimum: 1, maximum: 100000000}
+  words: {type: array, items: {type: [string, number]}}
+  methods:
+    type: array
+    items:
+      type: [string, object]
+      additionalProperties: false
+      required: [source]
+      properties:
+        source: {type: string}
+        name: {type: string, minLength: 1}
+        settings: {type: object}

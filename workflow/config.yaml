@@ -1,0 +1,22 @@
+# The main job. docs/configuration.md explains each key.
+study: main
+seed: 2011
+
+datasets: [balance, cancer, cancer-int, credit, dermatology, diabetes, ecoli, glass, heart, horse,
+           iris, thyroid, wine]
+methods: [fa, pso, ga, abc, srfa, random, mean, exact, hybrid, random-forest, svc,
+          logistic-regression]
+extra_datasets: []
+extra_methods: []
+
+splits: 30
+budget: 20000
+vote_budget: 2000
+
+side_studies: [ablation, weights, mixed, functions, seeds, scaling, published, example]
+side_splits: 10
+seed_repeats: 3
+function_runs: 30
+spread_splits: 1000
+
+splits_per_job: 30
