@@ -1,6 +1,7 @@
 """Compares methods that met the same splits: within each set, and across the sets."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -25,10 +26,9 @@ def set_means(runs: pd.DataFrame, measure: str = "cep") -> pd.DataFrame:
 
 
 def tied_with_best(scores: pd.DataFrame, best: str, test: Callable[[Floats], float]) -> set[str]:
-    """The best, and all that a paired test with Holm's correction cannot tell from it."""
-    others = scores.columns.drop(best)
-    p = statistics.holm([test((scores[other] - scores[best]).to_numpy()) for other in others])
-    return {best, *others[p >= statistics.LEVEL]}
+    """The best, and all that a paired test cannot tell from it."""
+    p = {method: test((scores[method] - scores[best]).to_numpy()) for method in scores}
+    return {method for method in scores if p[method] >= statistics.LEVEL}
 
 
 def add_comparison(
@@ -45,7 +45,7 @@ def add_comparison(
     for dataset, scores in by_dataset(runs, measure):
         overlap = float(overlaps[dataset])
         best = scores.columns[statistics.settle(sign * scores.mean()).argmin()]
-        tied = tied_with_best(scores, best, lambda d, o=overlap: statistics.paired_t(d, o))  # type: ignore[misc]
+        tied = tied_with_best(scores, best, partial(statistics.paired_t, overlap=overlap))
         for method in scores:
             values = scores[method]
             summary = {"mean": values.mean(), "sd": statistics.settle(values.std()).item()}

@@ -59,7 +59,7 @@ def add_published(
 
     for k in BEST_OF:
         best = {dataset: statistics.expected_best(ceps[dataset].to_numpy(), k) for dataset in sets}
-        for dataset, value in (best | {ALL: np.mean(list(best.values()))}).items():
+        for dataset, value in (best | {ALL: float(np.mean(list(best.values())))}).items():
             numbers.add("best_of", dataset, "exact", {f"k={k}": value})
 
 

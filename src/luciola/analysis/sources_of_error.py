@@ -47,6 +47,8 @@ def add_gap_against_cep(numbers: Numbers, runs: pd.DataFrame) -> None:
         for band, excess in group["excess"].groupby(bands, observed=True):
             summary = {f"excess:{band}": statistics.settle(excess.mean()).item()}
             numbers.add("gap_cep", dataset, ALL, summary | {f"runs:{band}": len(excess)})
-        if group["gap"].nunique() > 1 and group["excess"].nunique() > 1:
-            rho = stats.spearmanr(group["gap"], group["excess"]).statistic
+        # Random search is so far off that it would decide the correlation by itself.
+        swarms = group[group["method"] != "random"]
+        if swarms["gap"].nunique() > 1 and swarms["excess"].nunique() > 1:
+            rho = stats.spearmanr(swarms["gap"], swarms["excess"]).statistic
             numbers.add("gap_cep", dataset, ALL, {"spearman": statistics.settle(rho).item()})

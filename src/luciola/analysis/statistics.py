@@ -43,7 +43,16 @@ def signed_rank(differences: Floats) -> float:
     """The two-sided p-value of Wilcoxon's test, with zero differences dropped."""
     differences = settle(differences)
     differences = differences[differences != 0]
-    return float(stats.wilcoxon(differences).pvalue) if len(differences) > 1 else 1.0
+    if len(differences) > 50:
+        return float(stats.wilcoxon(differences).pvalue)
+    # With tied ranks, scipy's exact test takes a second. This one adds a rank at a time to the
+    # distribution of their sum; doubling makes the ranks of ties whole numbers.
+    ranks = (2 * stats.rankdata(np.abs(differences))).astype(int)
+    chances = np.eye(1, ranks.sum() + 1)[0]
+    for rank in ranks:
+        chances = (chances + np.roll(chances, rank)) / 2
+    smaller_sum = min(ranks[differences > 0].sum(), ranks[differences < 0].sum())
+    return min(1.0, 2 * float(chances[: smaller_sum + 1].sum()))
 
 
 def leans_positive(differences: Floats) -> bool:

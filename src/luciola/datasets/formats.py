@@ -175,7 +175,8 @@ def _under_header(rows: dict[int, list[str]], options: ReadOptions) -> Sheet:
     if options.no_header:
         start, names = wide[0] - 1, [str(n + 1) for n in range(max(map(len, top.values())))]
     else:
-        start = next((line for line in wide if _has_target(top[line], options)), wide[0])
+        named = (line for line in top if 2 * filled[line] >= filled[wide[0]])
+        start = next((line for line in named if _has_target(top[line], options)), wide[0])
         names = [unicodedata.normalize("NFC", " ".join(name.split())) for name in top[start]]
     body = {line: row for line, row in rows.items() if line > start}
     check_shape(len(body), len(names))

@@ -10,7 +10,10 @@ from luciola.errors import LuciolaError
 _BLANKS = ("-", "--", "\u2013", "\u2014", ".", "none", "missing")
 _INFINITY = r"[+-]?(?:inf|infinity|\x{221e})"
 _CURRENCY = "$\u20ac\u00a3\u00a5"
-_WITH_UNIT = rf"^(?P<sign>-?)(?P<before>[{_CURRENCY}]?) ?(?P<number>[+-]?[\d.,][\d.,' ]*?) ?(?P<after>[^\d.,+-]*)$"
+_WITH_UNIT = (
+    rf"^(?P<sign>-?)(?P<before>[{_CURRENCY}]?) ?"
+    r"(?P<number>[+-]?[\d.,][\d.,' ]*?) ?(?P<after>[^\d.,+-]*)$"
+)
 
 
 def _grammar(decimal: str) -> str:
@@ -91,8 +94,9 @@ def to_numbers(
             decimal = "."
         elif not decimal_marks([cells]):
             raise LuciolaError(
-                f"Column {cells.name!r} has {doubtful.iloc[0]!r} on line {doubtful.index[0]}, which "
-                "could be a decimal or thousands. Pass --decimal . or --decimal , to settle it."
+                f"Column {cells.name!r} has {doubtful.iloc[0]!r} on line {doubtful.index[0]}, "
+                "which could be a decimal or thousands. Pass --decimal . or --decimal , to settle "
+                "it."
             )
         else:
             decimal = max(".,", key=lambda mark: _fits(cells, mark).sum())

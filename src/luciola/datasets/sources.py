@@ -7,7 +7,7 @@ from pathlib import Path
 
 import arff
 import pandas as pd
-from platformdirs import user_cache_path
+import platformdirs
 from sklearn.utils import Bunch
 
 from luciola.datasets import canonical, downloads
@@ -31,7 +31,7 @@ def load_dataset(name: str, *, cache: str | os.PathLike[str] | None = None) -> B
     """
     require_choice("data set", name, CATALOGUE)
     entry = CATALOGUE[name]
-    saved = Path(cache or user_cache_path("luciola")) / f"{name}.csv"
+    saved = Path(cache or platformdirs.user_cache_path("luciola")) / f"{name}.csv"
     causes = []
     for source, read in _sources(name, entry, saved):
         try:

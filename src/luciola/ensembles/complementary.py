@@ -50,7 +50,7 @@ class ComplementaryEnsembleClassifier(Ensemble):
         for learner in learners:
             if trained:
                 wrong = trained[-1].predict(rows) != y  # line 8
-            weights = 1.0 + wrong  # lines 9 to 12
+            weights = np.where(wrong, 2.0, 1.0)  # lines 9 to 12
             chosen = wrong.copy()
             shortfall = max(0, share - int(wrong.sum()))
             chosen[rng.permutation(np.flatnonzero(~wrong))[:shortfall]] = True  # lines 4 and 6

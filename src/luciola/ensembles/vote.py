@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from luciola.arrays import Floats, Ints
+from luciola.arrays import Flags, Floats, Ints
 from luciola.kernels.compiler import kernel
 from luciola.optimizers import get_optimizer
 from luciola.optimizers.problem import Optimizer, solve
@@ -105,7 +105,7 @@ def _loss(
     rows: Ints,
     own: Floats,
     rival: Floats,
-    rival_is_first: Ints,
+    rival_is_first: Flags,
     count: int,
 ) -> Floats:
     losses = np.empty(len(weights))

@@ -32,9 +32,9 @@ def run(job: Job, results: Path) -> Iterator[Row]:
 
 def _measure(model: Any, split: Split, inputs: Floats, *, in_detail: bool) -> Row:
     labels, training = split.data.labels, split.training
-    start = time.perf_counter()
+    start = time.process_time()
     model.fit(inputs[training], labels[training])
-    row: Row = {"fit_seconds": time.perf_counter() - start}
+    row: Row = {"fit_seconds": time.process_time() - start}
     if in_detail:
         predictions = np.ravel(model.predict(inputs))
         row |= split.score(predictions[~training]) | efficiency(labels, predictions)

@@ -20,7 +20,7 @@ GENERATIONS = 100
 
 
 def run(job: Job, results: Path) -> Iterator[Row]:
-    seed, start = seed_from(job.seed, "example"), time.perf_counter()
+    seed, start = seed_from(job.seed, "example"), time.process_time()
     rng = np.random.default_rng(seed)
     labels = np.repeat([0, 1], 100)
     training = np.arange(200) % 100 < 75
@@ -43,7 +43,7 @@ def run(job: Job, results: Path) -> Iterator[Row]:
         "method": "fa",
         "split": 0,
         "seed": seed,
-        "fit_seconds": time.perf_counter() - start,
+        "fit_seconds": time.process_time() - start,
         "cep": 100 * float(wrong.mean()),
         "objective": solution.value,
         "gap": solution.value / distance.value(medians) - 1,

@@ -96,14 +96,14 @@ def run(job: Job, results: Path) -> Iterator[Row]:
         )
         optimizer = optimizer_of(method)
         assert optimizer is not None
-        seed, start = seed_from(job.seed, name, number, method.name, 0), time.perf_counter()
+        seed, start = seed_from(job.seed, name, number, method.name, 0), time.process_time()
         solution = solve(optimizer, objective, DIMENSION, job.budget, np.random.default_rng(seed))
         yield {
             "dataset": name,
             "method": method.name,
             "split": number,
             "seed": seed,
-            "fit_seconds": time.perf_counter() - start,
+            "fit_seconds": time.process_time() - start,
             "objective": solution.value,
             "evaluations": len(solution.history),
         }

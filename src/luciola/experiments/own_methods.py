@@ -4,6 +4,7 @@ import os
 import sys
 from functools import reduce
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from luciola.errors import LuciolaError, unknown
@@ -13,9 +14,9 @@ from luciola.optimizers.problem import Optimizer
 
 
 def load(method: Method) -> Any:
-    """Return a new optimizer or scikit-learn classifier. `Name` may be a class, function or object."""
+    """Return an optimizer or scikit-learn classifier. `Name` is a class, function or object."""
     module_name, _, name = str(method.source).partition(":")
-    folder = os.environ.get("LUCIOLA_MODULES") or os.getcwd()
+    folder = os.environ.get("LUCIOLA_MODULES") or str(Path.cwd())
     if folder not in sys.path:
         sys.path.append(folder)  # last, so that a user's file cannot shadow a library
     try:

@@ -1,11 +1,13 @@
 """Does one job: reads its description, and writes its rows beside it."""
 
+import gc
 import json
 import platform
 import traceback
 from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
+from types import ModuleType
 
 from threadpoolctl import threadpool_limits
 
@@ -30,13 +32,22 @@ def versions() -> dict[str, str]:
     return {"python": platform.python_version()} | {name: version(name) for name in libraries}
 
 
+def load_experiment(name: str) -> ModuleType:
+    gc.disable()  # imports make a great many objects, none of them garbage
+    try:
+        return import_module(f"luciola.experiments.{MODULES[name]}")
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
 def run_job(description: Path) -> None:
     """Write `.jsonl`, one run a line. If a method fails, it is empty and `.failed` says why.
 
     A failure is recorded, not raised, so that the other methods' results still get their report.
     """
     job = Job.from_json(description.read_text(encoding="utf-8"))
-    experiment = import_module(f"luciola.experiments.{MODULES[job.experiment]}")
+    experiment = load_experiment(job.experiment)
     origin = {"format": FORMAT, "experiment": job.experiment, "base_seed": job.seed}
     origin |= {f"{name}_version": number for name, number in versions().items()}
     results = description.parents[3]  # results/runs/EXPERIMENT/METHOD/job.json

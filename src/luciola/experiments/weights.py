@@ -20,22 +20,22 @@ def run(job: Job, results: Path) -> Iterator[Row]:
     for split in splits(job, results):
         inputs, training = split.inputs(), split.training
         labels = split.data.labels[training]
-        start = time.perf_counter()
+        start = time.process_time()
         # The seed makes these the very ensembles of the main comparison's hybrid.
         hybrid = HybridEnsembleClassifier(optimizer="equal", random_state=split.seed("hybrid"))
         out_of_fold = hybrid.fit(inputs[training], labels).out_of_fold_
-        shared_seconds = (time.perf_counter() - start) / len(choosers)
+        shared_seconds = (time.process_time() - start) / len(choosers)
         tested = hybrid.ensemble_confidences(inputs[~training])
 
         for name, chooser in choosers.items():
-            seed, start = split.seed(name), time.perf_counter()
+            seed, start = split.seed(name), time.process_time()
             vote = choose_vote(
                 chooser, out_of_fold, labels, job.budget, np.random.default_rng(seed)
             )
             row = {
                 "method": name,
                 "seed": seed,
-                "fit_seconds": shared_seconds + time.perf_counter() - start,
+                "fit_seconds": shared_seconds + time.process_time() - start,
                 "objective": vote.loss(out_of_fold, labels),
                 "weight_complementary": vote.weights[0],
                 "weight_class_specific": vote.weights[1],

@@ -45,7 +45,7 @@ def compose(
 ) -> Document:
     tables = all_tables(numbers, design)
     exhibits: dict[str, Table | Picture] = {**tables, **{f"*{n}": f for n, f in figures.items()}}
-    sections = []
+    sections: list[Section] = []
     for title, paragraphs, names in _OUTLINE:
         shown = [exhibits[name] for name in names.split() if name in exhibits]
         if shown or not sections:
@@ -71,9 +71,9 @@ def _provenance(runs: pd.DataFrame, design: Design) -> Section:
         if column.endswith("_version")
     ]
     paragraphs = [
-        f"The base seed is {design.settings['seed']}; each run's seed comes from it and the names of "
-        f"its set, split and method. runs.csv holds all {len(runs):,} runs with their seeds, and "
-        f"numbers.csv every number shown here. Computed with {', '.join(versions)}.",
+        f"The base seed is {design.settings['seed']}; each run's seed comes from it and the names "
+        f"of its set, split and method. runs.csv holds all {len(runs):,} runs with their seeds, "
+        f"and numbers.csv every number shown here. Computed with {', '.join(versions)}.",
         *(
             f"How {info.name} was read: {'; '.join(info.notes)}."
             for info in design.datasets

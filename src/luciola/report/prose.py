@@ -7,7 +7,8 @@ from luciola.analysis.claims import unsolved_sets
 from luciola.analysis.design import ALL, Design
 from luciola.analysis.numbers import Numbers
 from luciola.analysis.published import BEST_OF, published_figure
-from luciola.report.labels import counted, label, listed, scientific, with_footnotes
+from luciola.analysis.sources_of_error import GAP_BANDS
+from luciola.report.labels import counted, label, listed, scientific, signed, with_footnotes
 from luciola.report.tables.comparison import friedman_statement
 from luciola.report.tables.verdicts import findings
 
@@ -38,15 +39,16 @@ def verdicts(numbers: Numbers, design: Design) -> Iterator[str]:
 
 def comparison(numbers: Numbers, design: Design) -> Iterator[str]:
     yield with_footnotes(
-        f"From best to worst, the mean CEP is: {_means(numbers, 'cep')}. {friedman_statement(numbers)}",
+        f"From best to worst, the mean CEP is: {_means(numbers, 'cep')}. "
+        f"{friedman_statement(numbers)}",
         numbers.methods("cep"),
     )
 
 
 def optimum(numbers: Numbers, design: Design) -> Iterator[str]:
     text = (
-        "Eq. 7 is convex and splits by class, so its exact minimum is each class's geometric median, "
-        "and every optimizer can be measured against it."
+        "Eq. 7 is convex and splits by class, so its exact minimum is each class's geometric "
+        "median, and every optimizer can be measured against it."
     )
     if (bound := numbers.get("certificate", ALL, "exact", "largest")) is not None:
         text += (
@@ -77,7 +79,7 @@ def published(numbers: Numbers, design: Design) -> Iterator[str]:
 
 
 def differences(numbers: Numbers, design: Design) -> Iterator[str]:
-    datasets = numbers.datasets("variance")
+    datasets = numbers.datasets("cep")
     where = datasets[0] if len(datasets) == 1 else ALL
     shares = {
         m: numbers.get("variance", where, m, "seed_share") for m in numbers.methods("variance")
@@ -87,9 +89,14 @@ def differences(numbers: Numbers, design: Design) -> Iterator[str]:
         f"{share:.1f}% for {label(m)}" for m, share in shares.items() if share is not None
     ]:
         sentences.append(
-            f"The optimizer's seed explains this share of the variance of CEP: {listed(known)}. The "
-            "rest comes from the split."
+            f"The optimizer's seed explains this share of the variance of CEP: {listed(known)}. "
+            "The rest comes from the split."
         )
+    bands = {band: numbers.get("gap_cep", where, ALL, f"excess:{band}") for band in GAP_BANDS}
+    if costs := [
+        f"{signed(cost)} at a gap of {b}" for b, cost in bands.items() if cost is not None
+    ]:
+        sentences.append(f"A run's CEP differs from the exact optimum's by {listed(costs)}.")
     if "scaling" in numbers:
         with_it, without = (_mean(numbers, "scaling", name) for name in ("scaled", "unscaled"))
         sentences.append(
@@ -101,7 +108,10 @@ def differences(numbers: Numbers, design: Design) -> Iterator[str]:
 
 def hybrid(numbers: Numbers, design: Design) -> Iterator[str]:
     if "ablation" in numbers:
-        yield f"The mean CEP of the hybrid and its parts: {_means(numbers, 'ablation')}."
+        yield (
+            f"On {counted(design.side_splits, 'split')}, the mean CEP of the hybrid and its parts "
+            f"is: {_means(numbers, 'ablation')}."
+        )
     if "weights_cep" in numbers:
         yield (
             f"By how the vote is weighted, with {design.settings['vote_budget']:,} evaluations for "
@@ -125,11 +135,11 @@ def harder_problems(numbers: Numbers, design: Design) -> Iterator[str]:
 
 def method(numbers: Numbers, design: Design) -> Iterator[str]:
     yield (
-        "We rerun firefly clustering (Senthilnath, Omkar and Mani, 2011) and the hybrid ensemble of "
-        "Pandit (2017), working from one page of the first and one section of the second. Equation "
-        "numbers are the first paper's. SRFA, and RFA without its scattering, are our "
-        "reconstructions from the abstract of Pandit et al. (2018), so a verdict on them is not one "
-        "on the authors' code."
+        "We rerun firefly clustering (Senthilnath, Omkar and Mani, 2011) and the hybrid ensemble "
+        "of Pandit (2017), working from one page of the first and one section of the second. "
+        "Equation numbers are the first paper's. SRFA, and RFA without its scattering, are our "
+        "reconstructions from the abstract of Pandit et al. (2018), so a verdict on them is not "
+        "one on the authors' code."
     )
     yield (
         "Each split trains on 75% of the rows, drawn stratified, and every method meets the same "
@@ -139,15 +149,15 @@ def method(numbers: Numbers, design: Design) -> Iterator[str]:
     )
     yield (
         "A centroid method has one centroid for each class and sends a row to the nearest. An "
-        f"optimizer searches for all of them at once, with {design.settings['budget']:,} evaluations "
-        "of Eq. 7: the mean distance from each training row to its own class's centroid. The "
-        "built-in optimizers' settings were chosen on made-up data."
+        f"optimizer searches for all of them at once, with {design.settings['budget']:,} "
+        "evaluations of Eq. 7: the mean distance from each training row to its own class's "
+        "centroid. The built-in optimizers' settings were chosen on made-up data."
     )
     if "hybrid" in numbers.methods("cep"):
         yield (
             "The hybrid is a weighted sum of the confidences of a complementary, a class-specific "
-            "and a clustered ensemble, with weights fitted out of fold on the training rows. Its mix "
-            "of a tree, a logistic regression and an SVM was preferred to trees alone after both had "
-            "been seen on the benchmark sets, which flatters it a little. Random forest, SVC and "
-            "logistic regression have scikit-learn's default settings."
+            "and a clustered ensemble, with weights fitted out of fold on the training rows. Its "
+            "mix of a tree, a logistic regression and an SVM was preferred to trees alone after "
+            "both had been seen on the benchmark sets, which flatters it a little. Random forest, "
+            "SVC and logistic regression have scikit-learn's default settings."
         )

@@ -27,9 +27,10 @@ def _headline(numbers: Numbers, design: Design) -> Table:
             Row([label(method)], [Cell(f"{mean:.2f}", bold=bool(bold)), Cell(f"{rank:.2f}")])
         )
     note = (
-        f"The share of test rows misclassified, over {counted(len(numbers.datasets('cep')), 'set')} "
-        f"by {counted(design.settings['splits'], 'split')}. Bold: the best, and all that Wilcoxon's "
-        "test (Holm; 5%) cannot tell from it."
+        "The share of test rows misclassified, over "
+        f"{counted(len(numbers.datasets('cep')), 'set')} by "
+        f"{counted(design.settings['splits'], 'split')}. Bold: the best, and all that Wilcoxon's "
+        "test (5%) cannot tell from it."
     )
     columns = ["Mean CEP (%)", "Mean rank"]
     return Table("headline", "", ["Method"], columns, rows, with_footnotes(note, methods))

@@ -23,7 +23,7 @@ def render_all(runs: pd.DataFrame, numbers: Numbers, design: Design) -> dict[str
     for name, picture in figures.items():
         files |= {f"figures/{name}.png": picture.png, f"figures/{name}.pdf": picture.pdf}
     document = compose(runs, numbers, design, figures)
-    files |= {"report.html": _page(document), "paper.tex": _paper(document, set(files))}
+    files |= {"report.html": _page(document), "paper.tex": _paper(document)}
     if design.is_official:
         files |= {f"readme/{n}.md": text for n, text in readme_blocks(numbers, design).items()}
     return files
@@ -37,7 +37,7 @@ def _page(document: Document) -> str:
     return environment.get_template("report.html.jinja").render(document=document)
 
 
-def _paper(document: Document, files: set[str]) -> str:
+def _paper(document: Document) -> str:
     # Jinja's braces would clash with TeX's.
     environment = Environment(
         "<%",
@@ -51,4 +51,4 @@ def _paper(document: Document, files: set[str]) -> str:
         trim_blocks=True,
     )
     environment.filters |= {"tex": escape, "tabular": to_latex}
-    return environment.get_template("paper.tex.jinja").render(document=document, files=files)
+    return environment.get_template("paper.tex.jinja").render(document=document)

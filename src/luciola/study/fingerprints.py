@@ -79,7 +79,10 @@ def own_files(method: Method) -> set[Path]:
     if method.source is None:
         return set()
     load(method)
-    libraries = [PACKAGE, *(sysconfig.get_path(kind) for kind in ("stdlib", "purelib", "platlib"))]
+    libraries = [
+        str(PACKAGE),
+        *(sysconfig.get_path(kind) for kind in ("stdlib", "purelib", "platlib")),
+    ]
     files: set[Path] = set()
     pending = [method.source.partition(":")[0]]
     while pending:

@@ -21,7 +21,7 @@ def reproduce(settings: Settings, out: Path, cores: int, targets: list[str]) -> 
     for entry in settings["extra_datasets"]:
         if Path(str(entry["file"])).exists():
             entry["file"] = str(Path(str(entry["file"])).resolve())
-    environment = os.environ | {"LUCIOLA_MODULES": os.getcwd()}
+    environment = os.environ | {"LUCIOLA_MODULES": str(Path.cwd())}
     if folder := environment.get("LUCIOLA_DATA"):
         environment["LUCIOLA_DATA"] = str(Path(folder).expanduser().resolve())
 

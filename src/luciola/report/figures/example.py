@@ -38,7 +38,8 @@ def draw(drawing: dict[str, Any], numbers: Numbers) -> style.Picture:
     caption = (
         "The paper's illustrative example: two Gaussians, and five fireflies that search for both "
         "centroids at once. A path starts at its marker; class 1's is solid and class 2's dashed. "
-        f"After {len(data['paths'])} generations the gap is {scientific(gap)} and the CEP {cep:.2f}."
+        f"After {len(data['paths'])} generations the gap is {scientific(gap)} and the CEP "
+        f"{cep:.2f}."
     )
     return style.finish(figure, "example", caption)
 
@@ -46,6 +47,12 @@ def draw(drawing: dict[str, Any], numbers: Numbers) -> style.Picture:
 def _draw_paths(panel: Axes, paths: np.ndarray) -> None:
     """`paths` is indexed by generation, firefly, class and coordinate."""
     for firefly, (colour, marker) in enumerate(_FIREFLY_LOOKS):
-        look = {"color": colour, "marker": marker, "markevery": [0], "linewidth": 0.7, "alpha": 0.9}
+        look: dict[str, Any] = {
+            "color": colour,
+            "marker": marker,
+            "markevery": [0],
+            "linewidth": 0.7,
+            "alpha": 0.9,
+        }
         panel.plot(*paths[:, firefly, 0].T, label=f"firefly {firefly + 1}", **look)
         panel.plot(*paths[:, firefly, 1].T, linestyle="--", markerfacecolor="white", **look)

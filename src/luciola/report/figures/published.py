@@ -30,8 +30,8 @@ def by_set(spread: pd.DataFrame, numbers: Numbers) -> style.Picture:
         panel.stairs(heights, edges, fill=True, color=_BARS)
         _mark_published(panel, numbers, dataset, 1.1 * counts.max())
         ordered = numbers.get("published", dataset, "exact", "file_order")
-        spot = [[], []] if ordered is None else [[ordered], [0]]
-        panel.plot(*spot, "k^", ms=5, clip_on=False, zorder=5, label="Ours, file-order split")
+        spot = np.nan if ordered is None else ordered  # NaN draws nothing, but keeps the legend
+        panel.plot(spot, 0.06 * counts.max(), "k^", ms=5, label="Ours, file-order split")
     style.legend(figure, axes[0])
     style.footnote(
         figure, f"CEP (%) of the exact optimum on {len(ceps):,} random splits", _note(numbers)
@@ -62,8 +62,9 @@ def overall(spread: pd.DataFrame, numbers: Numbers) -> style.Picture:
     style.legend(figure, left)
     style.footnote(figure, "", _note(numbers))
     caption = (
-        f"Left: the exact optimum's mean CEP over the sets, for each of {counted(len(ceps), 'split')}. "
-        "Right: the mean to expect if each set's best of k splits is reported."
+        "Left: the exact optimum's mean CEP over the sets, for each of "
+        f"{counted(len(ceps), 'split')}. Right: the mean to expect if each set's best of k splits "
+        "is reported."
     )
     return style.finish(figure, "published_mean", caption)
 
@@ -74,7 +75,8 @@ def _mark_published(panel: Axes, numbers: Numbers, dataset: str, top: float) -> 
         name = f"Published {style.text(label(method))}{'*' * any_recalled(numbers, [method])}"
         figure = published_figure(numbers, dataset, method)
         pin = [[], []] if figure is None else [[figure[0]] * 2, [0, top * 0.8**place]]
-        panel.plot(*pin, **look | {"label": name, "markevery": slice(1, None)})
+        look.update(label=name, markevery=slice(1, None))
+        panel.plot(*pin, **look)
     panel.set(yticks=[], ylim=(0, 1.08 * top))
     panel.use_sticky_edges = False
     panel.spines["left"].set_visible(False)

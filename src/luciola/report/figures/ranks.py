@@ -24,6 +24,7 @@ def draw(numbers: Numbers) -> style.Picture:
         ranks,
         pd.DataFrame(alike.astype(float), methods, methods),
         ax=panel,
+        text_h_margin=0.05 * len(methods),
         label_fmt_left="{label}",
         label_fmt_right="{label}",
         color_palette=dict.fromkeys(methods, "0.2"),

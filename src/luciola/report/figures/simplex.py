@@ -19,7 +19,7 @@ def _in_plane(weights: Floats) -> Floats:
 def draw(runs: pd.DataFrame) -> style.Picture:
     first = runs[runs["split"] == 0]
     ends = first[~first["method"].isin(["majority", "equal", "grid"])]
-    looks = style.looks(ends["method"].unique())
+    looks = style.looks(ends["method"].unique(), linestyle="", ms=6.5, mfc="none", mew=1.2)
     surfaces = first.dropna(subset="surface")
     figure, axes = style.panels(list(surfaces["dataset"]), height=1.4)
     for panel, run in zip(axes, surfaces.itertuples(), strict=True):
@@ -27,17 +27,18 @@ def draw(runs: pd.DataFrame) -> style.Picture:
         # Whole errors only: the Brier score's part is too small to see.
         errors = np.floor(surface[:, 3] * run.train_rows)
         above_least = 100 * (errors - errors.min()) / run.train_rows
+        across, up = _in_plane(surface[:, :3])
         shades = panel.tricontourf(
-            *_in_plane(surface[:, :3]),
+            across,
+            up,
             above_least,
-            _LEVELS,
+            levels=_LEVELS,
             extend="max",
             colors=[str(grey) for grey in np.linspace(0.98, 0.3, len(_LEVELS))],
         )
         panel.plot(*_CORNERS[[0, 1, 2, 0]].T, color="0.3", linewidth=0.5)
         for method, end in ends[ends["dataset"] == run.dataset].groupby("method", sort=False):
-            look = looks[method] | {"linestyle": "", "ms": 6.5, "mfc": "none", "mew": 1.2}
-            panel.plot(*_in_plane(end[_WEIGHTS].to_numpy()), **look)
+            panel.plot(*_in_plane(end[_WEIGHTS].to_numpy()), **looks[method])
         for (x, y), corner in zip(
             [(-0.07, -0.02), (1.07, -0.02), (0.42, 0.87)], "ABC", strict=True
         ):

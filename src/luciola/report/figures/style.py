@@ -53,11 +53,13 @@ class Picture:
     pdf: bytes
 
 
-def looks(methods: Iterable[str]) -> dict[str, dict[str, Any]]:
+def looks(methods: Iterable[str], **overrides: Any) -> dict[str, dict[str, Any]]:
+    """For each method, the keywords of `plot` that tell it from the others."""
     spare = cycle(_SPARE_LOOKS)
     chosen = {method: _LOOKS.get(method) or next(spare) for method in methods}
     return {
         method: {"color": colour, "linestyle": line, "marker": marker, "label": text(label(method))}
+        | overrides
         for method, (colour, line, marker) in chosen.items()
     }
 
@@ -85,7 +87,7 @@ def legend(figure: Figure, panel: Axes) -> None:
     """Above the panels, from one panel's lines. Labels that start with _ are users' names too."""
     handles = [line for line in panel.lines if not str(line.get_label()).startswith("_child")]
     names = [str(handle.get_label()) for handle in handles]
-    per_row = max(1, 105 // (max(map(len, names), default=0) + 8))
+    per_row = max(1, 150 // (max(map(len, names), default=0) + 8))
     figure.legend(
         handles, names, loc="outside upper center", ncols=min(per_row, 7), handlelength=2.6
     )

@@ -9,7 +9,7 @@ from luciola.report.labels import counted, label, p_value, with_footnotes
 from luciola.report.table import Cell, Row, Table
 
 _BOLD = (
-    "Bold: the best, and all that a corrected paired t-test (Nadeau and Bengio; Holm; 5%) cannot "
+    "Bold: the best, and all that a corrected paired t-test (Nadeau and Bengio; 5%) cannot "
     "tell from it"
 )
 _SIDE_TABLES = {
@@ -141,8 +141,8 @@ def friedman_statement(numbers: Numbers) -> str:
         return "All methods are tied on every set, so there is nothing to rank."
     p, difference = (numbers["friedman", ALL, ALL, name] for name in ("p", "critical_difference"))
     return (
-        f"Friedman's test of equal ranks gives χ² = {chi_squared:.1f} ({p_value(p)}), and Nemenyi's "
-        f"critical difference is {difference:.2f} ranks."
+        f"Friedman's test of equal ranks gives χ² = {chi_squared:.1f} ({p_value(p)}), and "
+        f"Nemenyi's critical difference is {difference:.2f} ranks."
     )
 
 

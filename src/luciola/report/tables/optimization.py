@@ -9,7 +9,7 @@ from luciola.analysis.sources_of_error import GAP_FLOOR
 from luciola.report.labels import counted, label, scientific, with_footnotes
 from luciola.report.table import Cell, Row, Table
 
-_BOLD = "Bold: the best, and all that Wilcoxon's paired test (Holm; 5%) cannot tell from it."
+_BOLD = "Bold: the best, and all that Wilcoxon's paired test (5%) cannot tell from it."
 
 
 def gap_table(numbers: Numbers, design: Design) -> Table:
@@ -21,8 +21,8 @@ def gap_table(numbers: Numbers, design: Design) -> Table:
     note = (
         "An optimizer's value of Eq. 7 over the exact minimum, less 1, after "
         f"{design.settings['budget']:,} evaluations. Median over "
-        f"{counted(design.settings['splits'], 'split')}; a set is solved at {SOLVED_GAP:g} or less. "
-        + _BOLD
+        f"{counted(design.settings['splits'], 'split')}; a set is solved at {SOLVED_GAP:g} or "
+        "less. " + _BOLD
     )
     title, columns = "The gap to the exact optimum", [label(method) for method in methods]
     return Table("gap", title, ["Set"], columns, rows, with_footnotes(note, methods))

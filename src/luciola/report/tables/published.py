@@ -33,9 +33,9 @@ def published_table(numbers: Numbers, design: Design) -> Table:
         rows.append(Row(["Mean" if dataset == ALL else dataset], cells, dataset == ALL))
     note = (
         "Ours: the exact optimum's CEP, as mean ± standard deviation over "
-        f"{counted(design.settings['spread_splits'], 'random split')}, and on the split that trains "
-        "on the file's first 75%, where the file is not sorted by class. In brackets: the share of "
-        "random splits that do as well as the published figure."
+        f"{counted(design.settings['spread_splits'], 'random split')}, and on the split that "
+        "trains on the file's first 75%, where the file is not sorted by class. In brackets: the "
+        "share of random splits that do as well as the published figure."
     )
     columns = ["Ours, random", "Ours, file order", *(f"Published {label(m)}" for m in methods)]
     note = with_footnotes(note, [], recalled=any_recalled(numbers, methods))

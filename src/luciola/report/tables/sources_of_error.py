@@ -24,8 +24,9 @@ def variance_table(numbers: Numbers, design: Design) -> Table:
         for d in datasets + [ALL] * (len(datasets) > 1)
     ]
     note = (
-        "The variance of CEP, in squared points, that comes from the split and from the optimizer's "
-        f"seed: a one-way random-effects model on {counted(design.side_splits, 'split')} by "
+        "The variance of CEP, in squared points, that comes from the split and from the "
+        "optimizer's seed: a one-way random-effects model on "
+        f"{counted(design.side_splits, 'split')} by "
         f"{counted(design.settings['seed_repeats'], 'seed')}."
     )
     columns = [f"{label(method)} {part}" for method in methods for part in _PARTS.values()]
@@ -53,8 +54,9 @@ def gap_cep_table(numbers: Numbers, design: Design) -> Table:
         rows.append(Row(["All" if dataset == ALL else dataset], cells, dataset == ALL))
     note = (
         "A run's CEP less the exact optimum's on the same split, in points, as a mean over all the "
-        "optimizers' runs with such a gap; their number is in brackets. A positive rank correlation "
-        "means that runs which optimize worse also classify worse."
+        "optimizers' runs with such a gap; their number is in brackets. A positive rank "
+        "correlation means that runs which optimize worse also classify worse; it leaves out "
+        "random search."
     )
     columns = [*(f"Gap {band}" for band in GAP_BANDS), "Spearman"]
     title = "Does optimizing Eq. 7 better classify better?"

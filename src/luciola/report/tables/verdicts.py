@@ -30,8 +30,8 @@ RULES = (
     "exact optimum's over random splits. The verdict is undecided where the splits are too few to "
     "tell, by Clopper and Pearson's interval.",
     "On test functions, a claim is supported where the optimizer is significantly better on most "
-    "and worse on none (Wilcoxon's paired test, Holm, 5%). It is not supported where it is worse on "
-    "some, and on at least as many as it is better.",
+    "and worse on none (Wilcoxon's paired test, Holm, 5%). It is not supported where it is worse "
+    "on some, and on at least as many as it is better.",
 )
 _WORDING = {
     "cep": "{champion} classifies better than {rivals}.",
@@ -74,7 +74,7 @@ def verdicts_table(numbers: Numbers, design: Design) -> Table:
             [finding.claim],
             [
                 Cell(finding.verdict, bold=True, values={"verdict": str(finding.verdict)}),
-                Cell(finding.evidence, values={"evidence": finding.evidence}),
+                Cell(finding.evidence, values={"evidence": " ".join(finding.evidence.split())}),
             ],
         )
         for finding in found
@@ -84,7 +84,7 @@ def verdicts_table(numbers: Numbers, design: Design) -> Table:
         "95% interval, the sets won/tied/lost, and Wilcoxon's p after Holm's correction. "
         + footnotes(numbers, found)
     )
-    columns, widths = ["Verdict", "Evidence"], [0.27, 0.17, 0.56]
+    columns, widths = ["Verdict", "Evidence"], [0.24, 0.14, 0.62]
     return Table("verdicts", "Which claims hold", ["Claim"], columns, rows, note.strip(), widths)
 
 
@@ -117,13 +117,14 @@ def _contest(numbers: Numbers, contest: Contest) -> Finding:
             for name in ("gain", "p", "wins", "ties", "losses")
         )
         low, high = (numbers.get(contest.key, ALL, rival, end) for end in ("low", "high"))
-        part = f"{label(rival)}: {signed(gain)}"
+        part = f"Gain over {label(rival)}: {signed(gain)}"
         if low is not None and high is not None:
-            part += f" ({signed(low)} to {signed(high)}), {wins:.0f}/{ties:.0f}/{losses:.0f}, {p_value(p)}"
+            part += f" ({signed(low)} to {signed(high)})"
+            part += f", {wins:.0f}/{ties:.0f}/{losses:.0f}, {p_value(p)}"
         parts.append(part)
-    evidence = f"Gain over {'; '.join(parts)}."
+    evidence = "\n".join(f"{part}." for part in parts)
     if len(numbers.datasets(contest.table)) < 2:
-        evidence += " One set is too few for a test across sets; see the bold in its table."
+        evidence += "\nOne set is too few for a test across sets; see the bold in its table."
     names = {"champion": label(contest.champion), "rivals": listed(map(label, rivals))}
     verdict = claims.contest_verdict(numbers, contest)
     return Finding(_WORDING[contest.table].format(**names), verdict, evidence)
@@ -135,8 +136,9 @@ def _typical(numbers: Numbers, method: str) -> Finding:
     as_good, total = (numbers["published", ALL, method, name] for name in ("as_good", "of"))
     mark = "*" * (status == "recalled")
     evidence = (
-        f"The published {label(method)} figures average {cep:.2f}{mark}. The exact optimum averages "
-        f"{mean:.2f} and at best {lowest:.2f}; {as_good:,.0f} of {counted(total, 'split')} do as well."
+        f"The published {label(method)} figures average {cep:.2f}{mark}. The exact optimum "
+        f"averages {mean:.2f} and at best {lowest:.2f}; {as_good:,.0f} of "
+        f"{counted(total, 'split')} do as well."
     )
     if mark:
         evidence += " This holds only if the recalled figures are right."

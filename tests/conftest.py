@@ -1,0 +1,32 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+@pytest.fixture(autouse=True)
+def _isolated(monkeypatch, tmp_path):
+    """No test reaches a network, or sees the user's data folder or cache."""
+    for name in [name for name in os.environ if name.startswith("LUCIOLA_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("LUCIOLA_OFFLINE", "1")
+    monkeypatch.setattr("platformdirs.user_cache_path", lambda _: tmp_path / "cache")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder with the 13 sets' files and an independent implementation's values."""
+    if not (SHARED / "datasets").is_dir():
+        pytest.skip("needs ../shared")
+    return SHARED
+
+
+@pytest.fixture
+def all_sets(shared, monkeypatch):
+    monkeypatch.setenv("LUCIOLA_DATA", str(shared / "datasets/uci"))

@@ -1,0 +1,114 @@
+import math
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import luciola
+from luciola.kernels import maths
+from luciola.kernels.stream import LANES, new_stream, uniforms
+
+
+def test_each_lane_is_numpys_sfc64():
+    stream = new_stream(np.random.default_rng(0))
+    start = stream.copy().reshape(4, LANES)
+    drawn = np.concatenate([uniforms(stream, 3 * LANES), uniforms(stream, 2 * LANES)])
+    for lane in range(LANES):
+        oracle = np.random.SFC64()
+        oracle.state = oracle.state | {"state": {"state": start[:, lane]}}
+        assert np.array_equal(drawn[lane::LANES], (oracle.random_raw(5) >> 12) / 2**52)
+
+
+@given(st.floats(-699, 699))
+def test_exp(x):
+    assert maths.exp(x) == pytest.approx(math.exp(x), rel=1e-13, abs=0)
+
+
+@given(st.floats(1e-300, 1e300))
+def test_log(x):
+    assert maths.log(x) == pytest.approx(math.log(x), rel=1e-14, abs=1e-16)
+
+
+def test_exact_values():
+    assert (maths.exp(0.0), maths.exp(-1e9), maths.power(1.0, 0.3), maths.power(0.0, 2.0)) == (
+        1,
+        0,
+        1,
+        0,
+    )
+
+
+@given(st.lists(st.integers(-3, 3), min_size=1))
+def test_ranking_is_a_stable_argsort(values):
+    values = np.array(values, dtype=float)
+    assert np.array_equal(maths.ranking(values), np.argsort(values, kind="stable"))
+
+
+@given(st.integers(1, 40))
+def test_squared_distance(size):
+    a, b = np.random.default_rng(size).normal(size=(2, 3, size))
+    assert maths.squared_distance(a, 1, b, 2) == pytest.approx(((a[1] - b[2]) ** 2).sum())
+
+
+def python(code, **environment):
+    command = [sys.executable, "-c", code]
+    return subprocess.Popen(
+        command, env=os.environ | environment, stdout=subprocess.PIPE, text=True
+    )
+
+
+def output(process):
+    text = process.communicate()[0]
+    assert process.returncode == 0
+    return text
+
+
+EVERY_SEARCH = """
+import hashlib, numpy as np
+from luciola import CentroidClassifier
+from luciola.optimizers import OPTIMIZERS
+rows, labels = np.random.default_rng(0).random((70, 23)), np.arange(70) % 3
+fits = [(name, objective) for name in OPTIMIZERS for objective in ("distance", "mixed")]
+for name, objective in [*fits, ("exact", "distance")]:
+    model = CentroidClassifier(name, objective, 1000, random_state=1).fit(rows, labels)
+    parts = model.centroids_, model.history_, model.predict(rows)
+    print(hashlib.sha256(b"".join(part.tobytes() for part in parts)).hexdigest())
+"""
+
+
+def test_results_are_bit_identical_on_a_generic_processor():
+    here = python(EVERY_SEARCH, OMP_NUM_THREADS="2", NUMBA_NUM_THREADS="2")
+    generic = python(EVERY_SEARCH, OMP_NUM_THREADS="1", NUMBA_CPU_NAME="generic")
+    digests = output(here)
+    assert len(set(digests.split())) == 15
+    assert digests == output(generic)
+
+
+SEARCH = """
+import numpy as np
+from luciola.optimizers import fa, problem
+found = problem.solve(fa.Firefly(), lambda x: x.sum(axis=1), 3, 100, np.random.default_rng(0))
+print(found.value, sum(fa._attract.stats.cache_misses.values()))
+"""
+
+
+def test_eight_jobs_share_a_cold_cache_and_an_edited_callee_counts(tmp_path):
+    package = shutil.copytree(
+        Path(luciola.__file__).parent,
+        tmp_path / "luciola",
+        ignore=shutil.ignore_patterns("__pycache__"),
+    )
+    environment = {"PYTHONPATH": str(tmp_path), "NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+    jobs = [python(SEARCH, **environment) for _ in range(8)]
+    (value,) = {output(job).split()[0] for job in jobs}
+    assert output(python(SEARCH, **environment)).split() == [value, "0"]
+
+    callee = package / "kernels/stream.py"
+    callee.write_text(callee.read_text().replace("np.uint64(11)", "np.uint64(10)"))
+    assert output(python(SEARCH, **environment)).split()[0] != value

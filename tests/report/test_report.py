@@ -1,0 +1,123 @@
+import csv
+import io
+import re
+import shutil
+import subprocess
+from html import escape
+
+import pytest
+from made_up import NOTHING_PUBLISHED, design_of, runs_of
+
+from luciola.analysis.summaries import summarise
+from luciola.report import latex
+from luciola.report.pdf import compile_paper
+from luciola.report.writer import render_all
+from luciola.storage import write
+from luciola.study.locations import ROOT
+
+HOSTILE = ["a_b & 5%", "$x$", "<b>", "=1+1", "_[x]\\{^~#", "$\\bad$ é中"]
+needs_tex = pytest.mark.skipif(
+    not (shutil.which("pdflatex") and shutil.which("pdftotext")),
+    reason="needs pdflatex and pdftotext",
+)
+
+
+def render(runs, **design_options):
+    design = design_of(runs, **design_options)
+    return render_all(runs, summarise(runs, design, NOTHING_PUBLISHED), design)
+
+
+def hostile_study():
+    means = {name: [10 + place] * len(HOSTILE) for place, name in enumerate(HOSTILE)}
+    return render(runs_of(means, sets=HOSTILE), classes=HOSTILE[2:4], own=HOSTILE)
+
+
+@pytest.fixture(scope="module")
+def files():
+    return hostile_study()
+
+
+def pdf_text(path):
+    return subprocess.run(
+        ["pdftotext", path, "-"], capture_output=True, text=True, check=True
+    ).stdout
+
+
+def test_names_stay_text_in_html(files):
+    for name in HOSTILE:
+        assert f'<th scope="col">{escape(name)}</th>' in files["report.html"]
+        assert f'class="stub">{escape(name)}</th>' in files["report.html"]
+    assert "<b>" not in files["report.html"]
+
+
+def test_the_page_needs_no_other_file(files):
+    assert set(re.findall(r'(?:src|href)="(#|data:|[^"]*)', files["report.html"])) == {"#", "data:"}
+
+
+def test_names_stay_text_in_csv(files):
+    tables = [text for name, text in files.items() if name.endswith(".csv")]
+    cells = {cell for text in tables for row in csv.reader(io.StringIO(text)) for cell in row}
+    assert {"a_b & 5%", "$x$", "<b>", "'=1+1", "'=1+1 mean"} <= cells
+    assert not any(cell.startswith("=") for cell in cells)
+
+
+@needs_tex
+def test_names_stay_text_in_latex_and_figures(files, tmp_path):
+    for name, content in files.items():
+        write(tmp_path / name, content)
+    paper = pdf_text(compile_paper(tmp_path))
+    assert "Overfull" not in (tmp_path / "paper.log").read_text()
+    for text in (paper, pdf_text(tmp_path / "figures/convergence.pdf")):
+        assert all(name in text for name in ("& 5%", "<b>", "=1+1", "U+4E2D"))
+    assert "$x$" in pdf_text(tmp_path / "figures/critical_difference.pdf")
+    assert r"\$x\$" in files["tables/cep.tex"]
+
+
+def compile_article(body, folder):
+    (folder / "a.tex").write_text(
+        rf"\documentclass{{article}}\usepackage{{booktabs}}\begin{{document}}{body}\end{{document}}"
+    )
+    command = ["pdflatex", "-interaction=nonstopmode", "a.tex"]
+    outcome = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
+    assert outcome.returncode == 0, outcome.stdout
+    return outcome.stdout
+
+
+@needs_tex
+def test_every_character_compiles(tmp_path):
+    lines = ["".join(map(chr, range(start, start + 8))) for start in range(0, 0x480, 8)]
+    assert "Missing" not in compile_article("\n\n".join(map(latex.escape, lines)), tmp_path)
+
+
+@needs_tex
+def test_the_committed_tables_fit_a_plain_article(tmp_path):
+    tables = sorted(ROOT.glob("tables/*.tex"))
+    assert tables
+    body = "".join(rf"\input{{{table}}}\clearpage" for table in tables)
+    body += rf"\begin{{table}}\caption{{In a float}}\input{{{ROOT}/tables/gap.tex}}\end{{table}}"
+    assert "Overfull" not in compile_article(body, tmp_path)
+
+
+def test_drawing_twice_gives_the_same_bytes(files, monkeypatch):
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "86400")  # what a date in a file would be taken from
+    assert hostile_study() == files
+
+
+@pytest.mark.parametrize(
+    ("means", "splits", "statement"),
+    [
+        (dict.fromkeys(["fa", "pso", "ga"], (5, 5, 5)), 6, "All methods are tied"),
+        ({"fa": [5], "pso": [6], "exact": [7]}, 6, "one set only"),
+        ({"fa": [5, 6], "pso": [6, 7]}, 6, "needs three methods"),
+        ({"svc": [5]}, 1, "one set only"),
+    ],
+)
+def test_too_little_to_test_gives_a_plain_statement(means, splits, statement):
+    texts = {
+        n: text
+        for n, text in render(runs_of(means, splits=splits)).items()
+        if isinstance(text, str)
+    }
+    assert statement in texts["report.html"]
+    for text in texts.values():
+        assert not re.search(r"\b(nan|NaN|inf|None)\b", re.sub('base64,[^"]*', "", text))

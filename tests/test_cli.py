@@ -1,0 +1,105 @@
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+
+from luciola import __version__, load_dataset
+from luciola.cli import main
+
+SMALL = ["--splits", "3", "--budget", "200", "--side-studies", "none", "--methods", "fa,exact"]
+
+
+@pytest.fixture
+def flowers(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    iris = load_dataset("iris")
+    table = iris.data.assign(kind=iris.target)
+    table.to_csv("flowers.csv", index=False)
+    return table
+
+
+def ceps(folder):
+    return pd.read_csv(f"{folder}/tables/cep.csv", index_col=0)
+
+
+def test_compare_with_every_kind_of_method(flowers, capsys):
+    own = [
+        "examples.scipy_de:DifferentialEvolution",
+        "examples.niapy_bat:Bat",
+        "knn=sklearn.neighbors:KNeighborsClassifier(n_neighbors=3)",
+    ]
+    arguments = ["compare", "flowers.csv", "wine", "--target", "kind", "--out", "out", *SMALL[:4]]
+    arguments += ["--methods", ",".join(["fa", "exact", "hybrid", *own]), "--config", "more.yaml"]
+    with open("more.yaml", "w") as file:  # noqa: PTH123
+        file.write(
+            "vote_budget: 100\nside_studies: [weights, mixed, functions, seeds]\nfunction_runs: 2"
+        )
+    assert main(arguments) == 0
+    printed = capsys.readouterr()
+    assert "150 rows; 3 classes in 'kind'" in printed.err
+    assert f"{ceps('out').loc['flowers', 'knn mean']:.2f}" in printed.out
+    for table in (
+        "cep",
+        "gap",
+        "pairwise",
+        "weights_cep",
+        "mixed_cep",
+        "functions",
+        "variance",
+        "verdicts",
+    ):
+        assert "Bat" in pd.read_csv(f"out/tables/{table}.csv").to_csv()
+
+
+def test_a_messy_shuffled_copy_on_two_cores_gives_the_same_table(flowers, tmp_path):
+    messy = flowers.assign(kind=flowers["kind"].str.upper())[::-1]
+    (tmp_path / "messy.csv").write_text("Flowers\n\n" + messy.to_csv(sep=";", decimal=","))
+    main(["compare", "flowers.csv", "--target", "kind", "--out", "a", *SMALL])
+    main(["compare", "messy.csv", "--target", "Kind", "--out", "b", "--cores", "2", *SMALL])
+    assert ceps("a").to_numpy().tolist() == ceps("b").to_numpy().tolist()
+
+
+def test_a_method_that_raises_is_named_and_the_rest_are_kept(flowers, tmp_path, capsys):
+    (tmp_path / "raiser.py").write_text(
+        "class Broken:\n    def search(self, problem, rng):\n        1 / 0\n"
+    )
+    with pytest.raises(SystemExit, match="1"):
+        main(["compare", "iris", "--out", "out", *SMALL, "--add", "raiser:Broken"])
+    assert "Broken failed and is left out: ZeroDivisionError" in capsys.readouterr().err
+    assert list(ceps("out")) == ["fa mean", "fa sd", "exact mean", "exact sd"]
+
+
+def test_an_earlier_studys_tables_go_and_the_users_files_stay(flowers, tmp_path):
+    main(["compare", "iris", "--out", "out", *SMALL])
+    (tmp_path / "out/tables/mine.tex").touch()
+    main(["compare", "iris", "--out", "out", *SMALL, "--methods", "svc"])
+    assert not (tmp_path / "out/tables/gap.tex").exists()
+    assert (tmp_path / "out/tables/mine.tex").exists()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["flowers.csv", "--target", "kinf", "--out", "out"], "Did you mean 'kind'?"),
+        (["flowers.csv", "--out", "out"], "--target"),
+        (["flower.csv", "--target", "kind", "--out", "out"], "no such file"),
+        (["flowers.csv", "--target", "kind", "--out", "flowers.csv/out"], "Cannot write to"),
+        (["iris", "--out", "out", "--splits", "0"], "'splits'"),
+        (["iris", "--out", "out", "--config", "none.yaml"], "none.yaml"),
+    ],
+)
+def test_bad_input_is_one_line_and_leaves_nothing(arguments, message, flowers, tmp_path, capsys):
+    with pytest.raises(SystemExit, match="1"):
+        main(["compare", *arguments])
+    (line,) = capsys.readouterr().err.splitlines()
+    assert message in line
+    assert [path.name for path in tmp_path.iterdir()] == ["flowers.csv"]
+
+
+@pytest.mark.parametrize(("flag", "answer"), [("--help", "compare"), ("--version", __version__)])
+def test_help_and_version_load_no_heavy_library(flag, answer):
+    command = [sys.executable, "-X", "importtime", "-m", "luciola", flag]
+    outcome = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert answer in outcome.stdout
+    assert not any(name in outcome.stderr for name in ("numpy", "pandas", "snakemake"))

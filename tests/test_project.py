@@ -1,0 +1,55 @@
+"""The project's own files agree with each other, and the docs' examples run."""
+
+import re
+import tomllib
+from importlib.metadata import version
+from pathlib import Path
+
+import pytest
+import yaml
+
+import luciola
+from luciola import storage
+from luciola.study.locations import ROOT
+from luciola.study.settings import defaults
+
+
+def test_environment_yml_pins_what_the_lock_file_does():
+    pins = yaml.safe_load((ROOT / "environment.yml").read_text())["dependencies"][-1]["pip"]
+    pinned = {tuple(pin.split(" ;")[0].split("==")) for pin in pins if "==" in pin}
+    packages = tomllib.loads((ROOT / "uv.lock").read_text())["package"]
+    assert pinned <= {(package["name"], package["version"]) for package in packages}
+    (project,) = [package for package in packages if package["name"] == "luciola"]
+    assert {needed["name"] for needed in project["dependencies"]} <= {name for name, _ in pinned}
+
+
+def test_one_version_number():
+    cited = yaml.safe_load((ROOT / "CITATION.cff").read_text())["version"]
+    assert luciola.__version__ == version("luciola") == cited
+
+
+def test_every_configuration_key_and_public_name_is_documented():
+    assert all(f"`{key}`" in (ROOT / "docs/configuration.md").read_text() for key in defaults())
+    for name in luciola.__all__:
+        assert getattr(luciola, name).__name__ in (ROOT / "docs/api.md").read_text()
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/api.md", "docs/own-method.md"])
+def test_the_examples_run(page):
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+    assert blocks
+    names = {"__name__": __name__}
+    for block in blocks:
+        exec(block, names)
+
+
+def test_a_full_disk_leaves_the_old_file_whole(tmp_path, monkeypatch):
+    def fill_up(path, data):
+        path.write_text("half")
+        raise OSError("No space left on device")
+
+    storage.write(tmp_path / "table.tex", "old")
+    monkeypatch.setattr(Path, "write_bytes", fill_up)
+    with pytest.raises(OSError, match="No space"):
+        storage.write(tmp_path / "table.tex", "new")
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
