@@ -99,7 +99,7 @@ def run_peer(
         algorithm = {
             "pso": pygmo.pso(generations, seed=seed),
             "ga": pygmo.sga(generations, seed=seed),
-            # Each generation takes two evaluations a source; 20 is pagmo's own limit in C++.
+            # A generation evaluates each source twice. The default limit of 1 scouts too often.
             "abc": pygmo.bee_colony(-(-generations // 2), limit=20, seed=seed),
         }[method]
         pygmo.algorithm(algorithm).evolve(pygmo.population(ForPygmo(), POPULATION, seed=seed))

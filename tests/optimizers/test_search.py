@@ -124,9 +124,9 @@ def overspend(problem, rng):
 
 
 def hide_an_offence(problem, rng):
-    with suppress(Exception):
-        problem(np.full(problem.dimension, 2.0))
-    problem(rng.random(problem.dimension))
+    while True:
+        with suppress(Exception):
+            problem(np.full(problem.dimension, 2.0))
 
 
 @pytest.mark.parametrize(

@@ -17,8 +17,8 @@ Objective = Callable[[Floats], Floats]
 """Takes points of the unit box, one a row, and returns a new array with a value for each."""
 
 
-class BudgetSpent(BaseException):
-    """Ends a search. Like KeyboardInterrupt, it passes through `except Exception`."""
+class SearchEnded(BaseException):
+    """The budget is spent, or a rule broken. Like KeyboardInterrupt, it escapes `except Exception`."""
 
 
 class Problem:
@@ -74,7 +74,7 @@ class Problem:
             if room:
                 self.evaluate(rows[:room])
             self._ended = True
-            raise BudgetSpent
+            raise SearchEnded
         values = self._objective(rows)
         _record(rows, values, self._evaluations, self._history, self._best)
         self._evaluations += len(rows)
@@ -85,9 +85,9 @@ class Problem:
         return float(self.evaluate(np.reshape(point, (1, -1)))[0])
 
     def _refuse(self, offence: str) -> NoReturn:
-        # Remembered, in case the optimizer swallows the error.
-        self._offence = self._offence or offence
-        raise OptimizerError(offence)
+        self._offence = self._offence or offence  # `solve` reports it, whatever the optimizer does
+        self._ended = True
+        raise SearchEnded
 
 
 @runtime_checkable
@@ -118,12 +118,8 @@ def solve(
 ) -> Solution:
     """Run one search and hold it to the rules."""
     problem = Problem(objective, dimension, budget)
-    try:
-        with suppress(BudgetSpent):
-            optimizer.search(problem, rng)
-    except Exception:
-        if not problem._offence:  # else this is our own refusal, perhaps wrapped by a library
-            raise
+    with suppress(SearchEnded):
+        optimizer.search(problem, rng)
     name = type(optimizer).__name__
     if problem._offence:
         raise OptimizerError(f"{name} {problem._offence}.")

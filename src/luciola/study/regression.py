@@ -40,15 +40,18 @@ def stale_files(reported: Numbers, design: Design, root: Path) -> list[str]:
     try:
         expected = table_files(reported, design)
         if (root / README).exists():
-            readme = (root / README).read_text(encoding="utf-8")
+            readme = (root / README).read_bytes().decode()
             expected[str(README)] = with_blocks(readme, readme_blocks(reported, design))
     except KeyError as error:
         return [f"stale: the tables need {error}, which data/reported.csv lacks"]
     present = {path.relative_to(root).as_posix() for path in root.glob("tables/[!.]*")}
     return [
         f"stale: {name} disagrees with data/reported.csv"
-        for name in sorted(present | set(expected))
-        if not (root / name).is_file() or (root / name).read_text("utf-8") != expected.get(name)
+        for name, text in expected.items()
+        if not (root / name).is_file() or (root / name).read_bytes() != text.encode()
+    ] + [
+        f"stale: {name} is none of the tables; delete it"
+        for name in sorted(present - set(expected))
     ]
 
 

@@ -34,6 +34,7 @@ def draw(numbers: Numbers) -> style.Picture:
     for text in artists["labels"]:
         method = text.get_text()
         text.set_text(f" {style.text(label(method), 30)} ({ranks[method]:.2f}) ")
+    panel.spines["top"].set_visible(True)
     panel.set_title(f"Mean rank by CEP (critical difference {difference:.2f})", pad=8)
     style.footnote(figure, "", with_footnotes("", methods))
     caption = (
