@@ -1,7 +1,9 @@
 """The `luciola` command. The heavy libraries load only after the arguments are parsed."""
 
 import argparse
+import io
 import os
+import sys
 from collections.abc import Sequence
 from dataclasses import fields
 from pathlib import Path
@@ -23,6 +25,8 @@ _COMPARE_DEFAULTS = {
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # some terminals lack characters
     with exit_on_error():
         require_count("--cores", options.cores)
         return int(options.command(options))

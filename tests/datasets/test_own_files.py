@@ -156,6 +156,7 @@ def test_doubt_gives_a_message_and_its_flag_settles_it(content, message, cure, r
         (CLEAN.replace("red", '"red', 1), ".csv", "Line 2.*quot"),
         (CLEAN.replace("colour", "kind"), ".csv", "Several columns"),
         (TABLE[["kind"]].to_csv(), ".csv", "No column is left"),
+        (CLEAN.replace("red", "r\0d", 1), ".csv", "NUL|not text"),
         (CLEAN, ".xlsx", "no readable workbook"),
         (CLEAN, ".parquet", "no readable Parquet"),
         (CLEAN, ".arff", "no readable ARFF"),

@@ -77,6 +77,9 @@ def _decode(data: bytes, encoding: str | None) -> tuple[str, str]:
 
 
 def _from_delimited(text: str, encoding: str, options: ReadOptions) -> Sheet:
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise LuciolaError(f"Line {line} holds a NUL character. Remove it, or pass --encoding.")
     delimiter = {"tab": "\t", r"\t": "\t"}.get(str(options.delimiter), options.delimiter)
     if delimiter is None:
         lines = (line for line in io.StringIO(text, newline=None) if line.strip())

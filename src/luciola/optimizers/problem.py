@@ -18,7 +18,7 @@ Objective = Callable[[Floats], Floats]
 
 
 class SearchEnded(BaseException):
-    """The budget is spent, or a rule broken. Like KeyboardInterrupt, it escapes `except Exception`."""
+    """The budget is spent or a rule is broken. `except Exception` does not catch it."""
 
 
 class Problem:
