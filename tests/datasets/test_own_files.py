@@ -169,6 +169,40 @@ def test_unusable_files(content, suffix, message, read):
         read(content, suffix=suffix)
 
 
+def test_no_row_is_taken_for_a_header_because_of_its_numbers(read):
+    rows = "1,2,3\n3,2,1\n" * 6
+    assert len(read(rows, "3", no_header=True).data) == 12
+    assert len(read("1,2,3\n" + rows, "3").data) == 12
+    assert len(read("700,550,400,kind\n" + "1,2,3,a\n3,2,1,b\n" * 6).data) == 12
+    for target in ("1", "9", "a"):
+        with pytest.raises(LuciolaError, match="--no-header"):
+            read("5,1,4,a\n6,9,2,b\n" * 6, target)
+
+
+@pytest.mark.parametrize("name", ["body mass index", "ID_ratio", "NO", "index"])
+def test_a_measurement_is_not_taken_for_an_id(name, read):
+    assert name in read(changed(**{name: np.arange(24) ** 2 + 0.5})).data
+
+
+def test_a_missing_code_matches_by_value_and_spares_the_classes(read):
+    reading = read(changed(mass=[0.0, 5.0, 7.0] * 8, kind=[0, 1] * 12), missing=["0"])
+    assert (reading.data["mass"].isna().sum(), reading.target.nunique()) == (8, 2)
+
+
+def test_a_list_in_one_column_does_not_change_anothers_decimal_point(read):
+    assert read("b,c,kind\n" + '1.747,"1,2",x\n1.905,"2,3",y\n' * 5).data["b"][0] == 1.747
+
+
+def test_typed_formats_with_odd_columns(read):
+    odd = TABLE.assign(blob=b"\xff", items=[[1]] * 24).set_index("kind", drop=False)
+    assert_is_table(read(odd.to_parquet, suffix=".parquet"))
+    header = (
+        '@relation r\n@attribute t date "yyyy-MM-dd"\n@attribute n integer\n@attribute kind {a,b}\n'
+    )
+    reading = read(header + "@data\n" + "2024-05-01,1.7,a\n2024-05-02,2,b\n" * 5, suffix=".arff")
+    assert reading.data[:2].to_dict("list") == {"n": [1.7, 2]}
+
+
 def test_a_class_of_one_row_is_kept_and_noted(read):
     reading = read(CLEAN + "1,2,red,wasp\n")
     assert reading.target.iloc[-1] == "wasp"

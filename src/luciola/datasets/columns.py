@@ -1,24 +1,25 @@
 """Decides what each column of a user's table is: numbers, categories, or not a feature."""
 
 import re
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
 
 from luciola.datasets import numbers
 from luciola.datasets.options import ReadOptions, check_limit
+from luciola.errors import LuciolaError
 
 MISSING = ("", "?", "na", "n/a", "n.a.", "nan", "null", "#n/a", "<na>")
 _LARGEST = 1e150  # beyond this, squares overflow
 _DATE = r"(?:\d{4}[-/.]\d{1,2}[-/.]\d{1,2}|\d{1,2}[-/.]\d{1,2}[-/.](?:\d\d|\d{4}))(?:[ Tt].*)?"
-_ID_NAME = re.compile(r"(?i:(?:^|[\W_])(?:id|index|no|nr|key)\.?$|^id[\W_]|^unnamed)|[a-z]I[dD]$")
+_ID_NAME = re.compile(r"(?i:(?:^|[\W_])id$|^id[\W_]|^(?:index|key|unnamed.*)$)|[a-z]I[dD]$")
 
 
 def tidy(column: pd.Series, options: ReadOptions) -> pd.Series:
     """Trim text and blank its missing cells. Typed numbers stay numbers."""
     if pd.api.types.is_numeric_dtype(column) and not pd.api.types.is_bool_dtype(column):
-        values = column.astype(float)
-        return values.mask(values.isin(pd.to_numeric(list(options.missing), errors="coerce")))
+        return _blank_codes(column.astype(float), options)
     text = column.astype(object).astype("str") if column.dtype != "str" else column
     if not text.dropna().str.isascii().all():
         text = text.str.normalize("NFC").str.replace("[\u00a0\u202f\u2009]", " ", regex=True)
@@ -26,6 +27,13 @@ def tidy(column: pd.Series, options: ReadOptions) -> pd.Series:
     text = text.str.replace(r"\s+", " ", regex=True).str.strip()
     blanks = [*([""] if options.exact_text else MISSING), *map(str.lower, options.missing)]
     return text.mask(text.str.lower().isin(blanks))
+
+
+def _blank_codes(values: pd.Series, options: ReadOptions) -> pd.Series:
+    """By value, since a file may write the code -999 as -999.0."""
+    if not options.missing:
+        return values
+    return values.mask(values.isin(pd.to_numeric(list(options.missing), errors="coerce")))
 
 
 def merge_spellings(column: pd.Series, options: ReadOptions, notes: list[str]) -> pd.Series:
@@ -60,24 +68,12 @@ def read_features(
     notes: list[str],
 ) -> pd.DataFrame:
     """Return the usable columns, as floats or categoricals, and note those that are left out."""
-    written = {
-        name: numbers.numeric_cells(column, insist=name in numeric)
-        for name, column in table.items()
-        if column.dtype == "str"
-        and name not in nominal
-        and not _holds_dates(column)
-        and (name in numeric or not _holds_codes(column))
-    }
-    marks = numbers.decimal_marks(cells for cells in written.values() if cells is not None)
-    if (options.decimal or marks) in (",", {","}):
-        notes.append("decimal commas")
-
+    text = [name for name in table if table[name].dtype == "str" and name not in nominal]
+    parsed = _parse_numbers(table[text], numeric, options.decimal, delimiter, notes)
     features = {}
     for name, column in table.items():
-        if (cells := written.get(name)) is not None:
-            column = numbers.to_numbers(cells, options.decimal, marks, delimiter).reindex(
-                table.index
-            )
+        if name in parsed:
+            column = _blank_codes(parsed[name].reindex(table.index), options)
         chosen = name in nominal or name in numeric
         if reason := "empty" if column.isna().all() else "" if chosen else _not_a_feature(column):
             notes.append(f"left out column {name!r}: {reason}")
@@ -90,6 +86,41 @@ def read_features(
         else:
             features[name] = column
     return pd.DataFrame(features, index=table.index)
+
+
+def _parse_numbers(
+    table: pd.DataFrame,
+    insisted: set[str],
+    decimal: str | None,
+    delimiter: str | None,
+    notes: list[str],
+) -> dict[str, pd.Series]:
+    """The columns of text that hold numbers, as numbers."""
+    has_commas = any(column.str.contains(",", regex=False).any() for _, column in table.items())
+    plain = not has_commas and decimal != "," and delimiter != ";"
+    parsed, written = {}, {}
+    for name, column in table.items():
+        if plain:
+            with suppress(ValueError):  # most columns of most files, at a fraction of the cost
+                parsed[name] = column.astype(float)
+                continue
+        forced = name in insisted
+        if not forced and _holds_dates(column):
+            continue
+        try:
+            if (cells := numbers.numeric_cells(column, insist=forced)) is not None:
+                written[name] = cells
+        except LuciolaError:
+            if forced or not _holds_codes(column):  # an id may mix digits and letters
+                raise
+    marks = numbers.decimal_marks(written.values())
+    if (decimal or marks) in (",", {","}):
+        notes.append("decimal commas")
+    if delimiter == ",":
+        marks.discard(",")  # here a quoted "1,2" may be a list, which says nothing of other columns
+    return parsed | {
+        n: numbers.to_numbers(c, decimal, marks, delimiter) for n, c in written.items()
+    }
 
 
 def _holds_dates(column: pd.Series) -> bool:

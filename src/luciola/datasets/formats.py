@@ -12,17 +12,22 @@ from pathlib import Path
 import arff
 import chardet
 import clevercsv
+import numpy as np
 import pandas as pd
 import pyarrow.parquet
 from python_calamine import CalamineError, CalamineWorkbook
 
 from luciola.datasets import downloads
-from luciola.datasets.options import ReadOptions, check_limit, check_shape, simplify
+from luciola.datasets.options import ReadOptions, check_limit, check_shape, is_number, simplify
 from luciola.errors import LuciolaError, unknown
 
 # Detection among all the legacy encodings guesses wrong on a table's few words.
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_OPAQUE = (bytes, dict, list, np.ndarray)
+_ARFF_KIND = re.compile(
+    r"""^(\s*@attribute\s+(?:'[^']*'|"[^"]*"|\S+)\s+)(integer|date)\b.*""", re.I | re.MULTILINE
+)
 _HEADER_WITHIN = 50
 _OPENML_PATIENCE = 50.0
 
@@ -141,10 +146,21 @@ def _from_parquet(path: Path) -> Sheet:
         frame = pd.read_parquet(path)
     except pyarrow.ArrowException as error:
         raise LuciolaError(f"It is no readable Parquet file ({error}). Save it again.") from None
-    return _from_typed(frame.reset_index(drop=not any(frame.index.names)), "Parquet")
+    levels = [name for name in frame.index.names if name is not None and name not in frame]
+    frame = frame.reset_index(levels) if levels else frame
+    opaque = [
+        name
+        for name, column in frame.items()
+        if column.dtype == object and column.map(lambda cell: isinstance(cell, _OPAQUE)).any()
+    ]
+    sheet = _from_typed(frame.drop(columns=opaque), "Parquet")
+    sheet.notes += [f"left out column {name!r}: neither numbers nor text" for name in opaque]
+    return sheet
 
 
 def _from_arff(text: str, note: str) -> Sheet:
+    # The library refuses dates, and cuts fractions off where ARFF's integer means any number.
+    text = _ARFF_KIND.sub(lambda m: m[1] + ("string" if m[2].lower() == "date" else "real"), text)
     try:
         document = arff.loads(text)
     except (arff.ArffException, ValueError) as error:
@@ -165,6 +181,23 @@ def _has_target(row: Iterable[str], options: ReadOptions) -> bool:
     return options.target is not None and simplify(options.target) in map(simplify, row)
 
 
+def _require_header(
+    names: list[str], line: int, comes_first: bool, rows: dict[int, list[str]], options: ReadOptions
+) -> None:
+    """Refuse a row of data as the header. Numbers may head columns, as wavelengths or years do."""
+    numbers = [float(name.replace(",", ".")) for name in names if is_number(name)]
+    if 2 * len(numbers) < len(names):
+        return
+    elsewhere = any(_has_target(row, options) for other, row in rows.items() if other > line)
+    named = _has_target(names, options) and not elsewhere and not is_number(str(options.target))
+    ascending = len(numbers) > 2 and numbers == sorted(set(numbers))
+    if not comes_first or not (named or ascending):
+        raise LuciolaError(
+            f"Line {line} holds numbers, not column names. If the file has no header, pass "
+            "--no-header, and the class column's number as --target."
+        )
+
+
 def _under_header(rows: dict[int, list[str]], options: ReadOptions) -> Sheet:
     """Find the header among titles and empty rows, and return the rows under it."""
     rows = {line: row for line, row in rows.items() if "".join(row).strip()}
@@ -181,6 +214,7 @@ def _under_header(rows: dict[int, list[str]], options: ReadOptions) -> Sheet:
         named = (line for line in top if 2 * filled[line] >= filled[wide[0]])
         start = next((line for line in named if _has_target(top[line], options)), wide[0])
         names = [unicodedata.normalize("NFC", " ".join(name.split())) for name in top[start]]
+        _require_header(names, start, start <= wide[0], rows, options)
     body = {line: row for line, row in rows.items() if line > start}
     check_shape(len(body), len(names))
 

@@ -1,5 +1,6 @@
 """How to read a user's file, and how large it may be."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -47,3 +48,7 @@ def check_shape(rows: int, columns: int) -> None:
 def simplify(text: str) -> str:
     """The form in which column names are compared."""
     return "".join(text.replace("_", " ").split()).casefold()
+
+
+def is_number(text: str) -> bool:
+    return bool(re.fullmatch(r"[+-]?(\d+[.,]?\d*|[.,]\d+)", text.strip()))

@@ -1,13 +1,13 @@
 """Reads a user's file into features and labels, and says how it did."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
 from luciola.datasets import columns
 from luciola.datasets.formats import read_sheet
-from luciola.datasets.options import ReadOptions, check_limit, simplify
+from luciola.datasets.options import ReadOptions, check_limit, is_number, simplify
 from luciola.errors import LuciolaError, unknown
 
 FEWEST_ROWS = 8
@@ -41,7 +41,12 @@ def _read(options: ReadOptions) -> Reading:
     declared = {name for name in names if isinstance(cells[name].dtype, pd.CategoricalDtype)}
     numeric = _find_all(options.numeric, names)
     nominal = (_find_all(options.nominal, names) | declared) - numeric
-    table = pd.DataFrame({n: columns.tidy(cells[n], options) for n in names if n not in dropped})
+    # A code such as 0 may mean "missing" among measurements, and still be a class.
+    words = replace(options, missing=[word for word in options.missing if not is_number(word)])
+    kept = [name for name in names if name not in dropped]
+    table = pd.DataFrame(
+        {n: columns.tidy(cells[n], words if n == target else options) for n in kept}
+    )
     table = _labelled_rows(table, target, notes)
 
     labels = columns.merge_spellings(table.pop(target), options, notes)
@@ -65,16 +70,7 @@ def _read(options: ReadOptions) -> Reading:
 def _find_target(names: list[str], options: ReadOptions) -> str:
     if options.target is None:
         raise LuciolaError(f"Name the class column with --target. The columns: {_listed(names)}.")
-    try:
-        target = _find(options.target, names, "target")
-    except LuciolaError as error:
-        if options.no_header or pd.to_numeric(pd.Series(names), errors="coerce").count() * 2 < len(
-            names
-        ):
-            raise
-        raise LuciolaError(
-            f"{error} If it has no header, pass --no-header and the column's number."
-        ) from None
+    target = _find(options.target, names, "target")
     if names.count(target) > 1:
         raise LuciolaError(f"Several columns are named {target!r}; rename all but one.")
     return target
@@ -101,7 +97,7 @@ def _labelled_rows(table: pd.DataFrame, target: str, notes: list[str]) -> pd.Dat
     for what, find in {
         "with no label": lambda rows: rows[target].isna(),
         "with a label and nothing else": lambda rows: rows.drop(columns=target).isna().all(axis=1),
-        "that repeat the header": lambda rows: (rows == rows.columns).mean(axis=1) > 0.5,
+        "that repeat the header": lambda rows: _repeats_header(rows, target),
     }.items():
         if (unusable := find(table)).any():
             lines = _listed(map(str, table.index[unusable]), 5)
@@ -113,6 +109,13 @@ def _labelled_rows(table: pd.DataFrame, target: str, notes: list[str]) -> pd.Dat
             f"{FEWEST_ROWS}. Check --target, or add rows."
         )
     return table
+
+
+def _repeats_header(rows: pd.DataFrame, target: str) -> pd.Series:
+    # A column called 2 may well hold a 2, so only words count.
+    words = [name for name in rows if not name.isdigit()]
+    repeats = (rows[words] == words).all(axis=1)
+    return repeats & (target in words and len(words) > 1)
 
 
 def _check_classes(labels: pd.Series, notes: list[str]) -> None:
