@@ -23,7 +23,7 @@ def ceps(folder):
     return pd.read_csv(f"{folder}/tables/cep.csv", index_col=0)
 
 
-def test_compare_with_every_kind_of_method(flowers, capsys):
+def test_compare_with_every_kind_of_method(flowers, tmp_path, capsys):
     own = [
         "examples.scipy_de:DifferentialEvolution",
         "examples.niapy_bat:Bat",
@@ -31,10 +31,9 @@ def test_compare_with_every_kind_of_method(flowers, capsys):
     ]
     arguments = ["compare", "flowers.csv", "wine", "--target", "kind", "--out", "out", *SMALL[:4]]
     arguments += ["--methods", ",".join(["fa", "exact", "hybrid", *own]), "--config", "more.yaml"]
-    with open("more.yaml", "w") as file:  # noqa: PTH123
-        file.write(
-            "vote_budget: 100\nside_studies: [weights, mixed, functions, seeds]\nfunction_runs: 2"
-        )
+    (tmp_path / "more.yaml").write_text(
+        "vote_budget: 100\nside_studies: [weights, mixed, functions, seeds]\nfunction_runs: 2"
+    )
     assert main(arguments) == 0
     printed = capsys.readouterr()
     assert "150 rows; 3 classes in 'kind'" in printed.err
@@ -58,6 +57,14 @@ def test_a_messy_shuffled_copy_on_two_cores_gives_the_same_table(flowers, tmp_pa
     main(["compare", "flowers.csv", "--target", "kind", "--out", "a", *SMALL])
     main(["compare", "messy.csv", "--target", "Kind", "--out", "b", "--cores", "2", *SMALL])
     assert ceps("a").to_numpy().tolist() == ceps("b").to_numpy().tolist()
+
+
+def test_a_configuration_adds_files_with_their_own_options(flowers, tmp_path, capsys):
+    entry = "{file: flowers.csv, target: kind, drop: [sepal_width]}"
+    (tmp_path / "c.yaml").write_text(f"datasets: [wine]\nextra_datasets: [{entry}]")
+    main(["compare", "iris", "--config", "c.yaml", "--out", "out", *SMALL])
+    assert list(ceps("out").index[:3]) == ["wine", "iris", "flowers"]
+    assert "3 numeric columns" in capsys.readouterr().err
 
 
 def test_a_method_that_raises_is_named_and_the_rest_are_kept(flowers, tmp_path, capsys):

@@ -15,11 +15,12 @@ from luciola.errors import LuciolaError, exit_on_error, require_count
 
 _STUDY_KEYS = ("methods", "extra_methods", "splits", "budget", "seed", "side_studies", "study")
 # `compare` is about the user's data, so it leaves out the studies that do not use any.
-_COMPARE_DEFAULTS = {
+_COMPARE_DEFAULTS: dict[str, Any] = {
     "study": "compare",
     "side_studies": ["ablation", "weights", "mixed", "seeds", "scaling"],
     "splits_per_job": 5,
     "datasets": [],
+    "extra_datasets": [],
 }
 
 
@@ -52,7 +53,7 @@ def _parser() -> argparse.ArgumentParser:
     compare.set_defaults(command=_compare)
     compare.add_argument(
         "files",
-        nargs="+",
+        nargs="*",
         metavar="FILE",
         help="a CSV, TSV, xlsx, Parquet or ARFF file, an OpenML id, or a benchmark set's name",
     )
@@ -122,7 +123,7 @@ def _reproduce(options: argparse.Namespace) -> int:
 
 def _compare(options: argparse.Namespace) -> int:
     from luciola.datasets.catalogue import CATALOGUE
-    from luciola.study.settings import resolve
+    from luciola.study.settings import resolve, split_list
 
     named = [name for name in options.files if name in CATALOGUE and not Path(name).is_file()]
     files = [file for file in options.files if file not in named]
@@ -134,9 +135,13 @@ def _compare(options: argparse.Namespace) -> int:
         reading | {"file": file, "target": targets[place % len(targets)]}
         for place, file in enumerate(files)
     ]
-    settings = resolve(
-        _COMPARE_DEFAULTS | _changes(options) | {"datasets": named, "extra_datasets": own}
-    )
+    changes = _COMPARE_DEFAULTS | _changes(options)
+    if isinstance(changes["datasets"], str):
+        changes["datasets"] = split_list(changes["datasets"])
+    for key, given in (("datasets", named), ("extra_datasets", own)):
+        if isinstance(changes[key], list):  # else `resolve` refuses it
+            changes[key] = [*changes[key], *(entry for entry in given if entry not in changes[key])]
+    settings = resolve(changes)
 
     from luciola.study.compare import compare
 

@@ -14,10 +14,10 @@ Seed = int | np.random.Generator | np.random.RandomState | None
 
 def training_data(estimator: Any, X: ArrayLike, y: ArrayLike) -> tuple[Floats, NDArray[Any], Ints]:
     """Return the rows as floats, the sorted classes, and each row's index among them."""
-    rows, y = validate_data(estimator, X, y, dtype=np.float64, order="C")
-    if y.dtype.kind not in "biuU":  # these are always classes, and the check outlasts an exact fit
-        check_classification_targets(y)
-    classes, labels = np.unique(y, return_inverse=True)
+    rows, target = validate_data(estimator, X, y, dtype=np.float64, order="C")
+    if target.dtype.kind not in "biuU":  # those are always classes, and the check is slow
+        check_classification_targets(target)
+    classes, labels = np.unique(target, return_inverse=True)
     return rows, classes, labels
 
 

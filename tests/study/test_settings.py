@@ -1,7 +1,8 @@
 import pytest
 
 from luciola import LuciolaError
-from luciola.experiments.job import Method
+from luciola.experiments.job import Job, Method
+from luciola.study.fingerprints import own_files
 from luciola.study.planner import make_plan
 from luciola.study.settings import methods_of, resolve
 
@@ -16,7 +17,7 @@ def test_ways_to_write_a_method():
         Method("fa"),
         Method("Other", "m:Other", {"a": 1, "b": 2}),
         Method("Plain", "m:Plain"),
-        Method("a=b", "pkg.m:Tuned", {"sizes": [3, 4], "name": "x,y"}),
+        Method("a=b", "pkg.m:Tuned", {"sizes": (3, 4), "name": "x,y"}),
         Method("long", "m:Long", {"step": 0.5}),
     ]
 
@@ -55,6 +56,7 @@ def test_only_the_shipped_configuration_is_the_main_study(changes, study):
         ({"methods": ["nowhere:Mine"]}, "Cannot load nowhere:Mine: No module"),
         ({"methods": ["sklearn.svm:SVCC"]}, "Did you mean 'SVC'"),
         ({"methods": ["sklearn.svm:SVC(c=1)"]}, "unexpected keyword argument 'c'"),
+        ({"methods": ["sklearn.svm:SVR"]}, "is a regressor"),
         ({"methods": ["pathlib:Path"]}, "neither an optimizer nor"),
         ({"methods": ["fa=sklearn.svm:SVC"]}, "'fa' is taken"),
     ],
@@ -63,3 +65,22 @@ def test_a_bad_key_or_value_is_named(changes, message, tmp_path):
     with pytest.raises(LuciolaError, match=message):
         make_plan(resolve(changes), tmp_path)
     assert not list(tmp_path.iterdir())
+
+
+def test_settings_reach_the_job_as_they_were_written():
+    settings = {"class_weight": {0: 1, 1: 50}, "sizes": (3, 4)}
+    methods = methods_of(resolve({"methods": [{"source": "m:Mine", "settings": settings}]}))
+    assert Job.from_json(Job("main", methods, [], 0).to_json()).methods[0].settings == settings
+
+
+def test_a_method_depends_on_the_users_files_that_it_imports_even_late(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    (tmp_path / "kit").mkdir()
+    files = {
+        "late.py": "import numpy\nclass Late:\n  def search(self, p, r):\n    from kit import a",
+        "kit/a.py": "from .b import STEP",
+        "kit/b.py": "STEP = 1",
+    }
+    for name, text in (files | {"kit/unused.py": ""}).items():
+        (tmp_path / name).write_text(text)
+    assert own_files(Method("Late", "late:Late")) == {tmp_path / name for name in files}

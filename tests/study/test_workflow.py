@@ -6,6 +6,7 @@ import signal
 import time
 
 import pandas as pd
+import pytest
 
 
 def test_a_second_run_does_nothing_and_a_deleted_table_comes_back(project):
@@ -91,9 +92,9 @@ def test_a_users_method_runs_alone_and_its_failure_costs_no_other_result(project
     jobs, before = project.jobs(), project.committed()
     (project.root / "helper.py").write_text("STEP = 7.0\n")
     (project.root / "mine.py").write_text(
-        "import helper\n"
         "class Mine:\n"
         "    def search(self, problem, rng):\n"
+        "        import helper\n"
         "        while True:\n"
         "            problem(helper.STEP * rng.random(problem.dimension))\n"
     )
@@ -117,7 +118,8 @@ def test_a_users_method_runs_alone_and_its_failure_costs_no_other_result(project
     assert project.committed() == before
 
 
-def test_a_bad_key_is_one_line(project):
-    output = project.run("--config", "budgett=5", fails=True)
-    assert "Unknown configuration key 'budgett'. Did you mean 'budget'?" in output
-    assert "Traceback" not in output
+@pytest.mark.parametrize(("setting", "hint"), [("budgett=5", "budget"), ("methods=faa", "fa")])
+def test_a_bad_key_or_value_is_one_line(setting, hint, project):
+    output = project.run("--config", setting, fails=True)
+    (line,) = [line for line in output.splitlines() if "profile" not in line]
+    assert f"Did you mean {hint!r}?" in line

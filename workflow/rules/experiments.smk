@@ -1,12 +1,11 @@
 # Gets the data, compiles the kernels and describes each job. It is a checkpoint because the jobs
 # depend on which sets could be had.
 checkpoint plan:
-    input:
-        study.planning_sources,
     output:
         study.plan_file,
     params:
         settings=lambda _: study.settings_json,
+        code=study.planning_code,
         libraries=study.library_versions,
         attempt=study.attempt,
     message:

@@ -3,13 +3,14 @@ rule report:
         run_files,
         study.plan_file,
         study.published_figures,
-        study.reporting_sources,
     output:
         directory([study.folder / "tables", study.folder / "figures"]),
         runs=study.folder / "runs.csv",
         numbers=study.folder / "numbers.csv",
         page=study.folder / "report.html",
         paper=study.folder / "paper.tex",
+    params:
+        code=study.reporting_code,
     log:
         study.folder / "report.log",
     resources:

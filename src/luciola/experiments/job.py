@@ -1,5 +1,6 @@
 """A batch of runs, described in full, so that any machine can do it."""
 
+import ast
 import json
 from dataclasses import asdict, dataclass, field
 from typing import Any, Self
@@ -43,11 +44,16 @@ class Job:
         return range(self.first_split, self.end_split)
 
     def to_json(self) -> str:
-        return json.dumps(asdict(self), indent=1)
+        # JSON would turn a tuple into a list, and the keys of class_weight={0: 2} into text.
+        methods = [asdict(method) | {"settings": repr(method.settings)} for method in self.methods]
+        return json.dumps(asdict(self) | {"methods": methods}, indent=1)
 
     @classmethod
     def from_json(cls, text: str) -> Self:
         fields = json.loads(text)
-        fields["methods"] = [Method(**method) for method in fields["methods"]]
+        fields["methods"] = [
+            Method(**method | {"settings": ast.literal_eval(method["settings"])})
+            for method in fields["methods"]
+        ]
         fields["datasets"] = [DatasetFile(**dataset) for dataset in fields["datasets"]]
         return cls(**fields)

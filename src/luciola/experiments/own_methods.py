@@ -35,13 +35,16 @@ def load(method: Method) -> Any:
             "file, or install what is missing."
         ) from None
     except (Exception, SystemExit) as error:
-        kind = "" if isinstance(error, LuciolaError) else f"{type(error).__name__}: "
-        raise LuciolaError(f"Cannot load {method.source}: {kind}{error}") from None
+        cause = error if isinstance(error, LuciolaError) else f"{type(error).__name__}: {error}"
+        raise LuciolaError(f"Cannot load {method.source}: {cause}") from None
     if not _is_method(made):
         raise LuciolaError(
             f"{method.source} is neither an optimizer nor a scikit-learn classifier: it needs "
             "search(problem, rng), or fit, predict and get_params."
         )
+    tags = made.__sklearn_tags__() if hasattr(made, "__sklearn_tags__") else None
+    if (kind := getattr(tags, "estimator_type", None)) not in (None, "classifier"):
+        raise LuciolaError(f"{method.source} is a {kind}; name a classifier.")
     return made
 
 

@@ -6,9 +6,9 @@ import inspect
 import json
 import sys
 import sysconfig
-from collections.abc import Iterable
-from dataclasses import asdict, replace
-from importlib.util import resolve_name
+from dataclasses import replace
+from importlib.machinery import ModuleSpec
+from importlib.util import find_spec, resolve_name
 from pathlib import Path
 
 from luciola.centroids.classifier import CentroidClassifier
@@ -19,7 +19,7 @@ from luciola.experiments.methods import CLASSIFIERS, make_classifier
 from luciola.experiments.own_methods import load, optimizer_of
 from luciola.experiments.runner import MODULES, versions
 from luciola.optimizers import get_optimizer
-from luciola.study.locations import PACKAGE, sources
+from luciola.study.locations import PACKAGE, digest_files, sources
 
 _EVERY_JOB = ("experiments/protocol.py", "experiments/runner.py", "datasets/scaling.py")
 _SEARCH = ("kernels/*.py", "optimizers/problem.py")
@@ -43,15 +43,9 @@ def job_key(job: Job) -> str:
             files.update(_classifier_files(classifier))
             if method.name in CLASSIFIERS:
                 details.append(repr(sorted(classifier.get_params().items())))
-    description = asdict(replace(job, first_split=0, end_split=0))
+    description = replace(job, first_split=0, end_split=0).to_json()
     text = json.dumps([description, details, digest_files(files), versions()], sort_keys=True)
     return hashlib.sha256(text.encode()).hexdigest()[:12]
-
-
-def digest_files(files: Iterable[Path]) -> str:
-    """A hash of the contents, wherever the files lie."""
-    digests = sorted(hashlib.sha256(file.read_bytes()).digest() for file in files)
-    return hashlib.sha256(b"".join(digests)).hexdigest()
 
 
 def _optimizer_files(optimizer: object) -> list[Path]:
@@ -79,24 +73,36 @@ def own_files(method: Method) -> set[Path]:
     if method.source is None:
         return set()
     load(method)
-    libraries = [
-        str(PACKAGE),
-        *(sysconfig.get_path(kind) for kind in ("stdlib", "purelib", "platlib")),
-    ]
+    module = method.source.partition(":")[0]
     files: set[Path] = set()
-    pending = [method.source.partition(":")[0]]
+    pending = [module]
     while pending:
-        module = sys.modules.get(pending.pop())
-        file = Path(getattr(module, "__file__", None) or "").resolve()
-        in_library = any(file.is_relative_to(Path(folder).resolve()) for folder in libraries)
-        if file.suffix != ".py" or file in files or (in_library and files):
+        name = pending.pop()
+        spec = _find_module(name) if name == module or _is_users(name) else None
+        file = Path(spec.origin).resolve() if spec and spec.origin else Path()
+        if spec is None or file.suffix != ".py" or file in files:
             continue
         files.add(file)
         for node in ast.walk(ast.parse(file.read_bytes())):
             if isinstance(node, ast.Import):
                 pending += [alias.name for alias in node.names]
             elif isinstance(node, ast.ImportFrom):
-                relative = "." * node.level + (node.module or "")
-                parent = resolve_name(relative, getattr(module, "__package__", "") or "__main__")
+                parent = resolve_name("." * node.level + (node.module or ""), spec.parent or name)
                 pending += [parent, *(f"{parent}.{alias.name}" for alias in node.names)]
     return files
+
+
+def _find_module(name: str) -> ModuleSpec | None:
+    try:
+        return find_spec(name)
+    except (ImportError, ValueError):  # not a module, but a name within one
+        return None
+
+
+def _is_users(name: str) -> bool:
+    spec = _find_module(name.partition(".")[0])
+    if spec is None:
+        return False
+    place = Path(next(iter(spec.submodule_search_locations or []), spec.origin or "")).resolve()
+    libraries = [str(PACKAGE), *map(sysconfig.get_path, ("stdlib", "purelib", "platlib"))]
+    return not any(place.is_relative_to(Path(folder).resolve()) for folder in libraries)

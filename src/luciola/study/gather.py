@@ -19,8 +19,7 @@ from luciola.datasets.sources import MissingDataset, load_dataset
 from luciola.errors import LuciolaError
 from luciola.experiments.job import DatasetFile
 from luciola.experiments.protocol import training_size
-from luciola.study.fingerprints import digest_files
-from luciola.study.locations import sources
+from luciola.study.locations import digest_files, sources
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
 """Where the workflow's own files are, in a checkout and in an installed package."""
 
+import hashlib
+from collections.abc import Iterable
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parents[1]
@@ -16,3 +18,9 @@ def data_file(name: str) -> Path:
 
 def sources(*patterns: str) -> list[Path]:
     return sorted({path for pattern in patterns for path in PACKAGE.glob(pattern)})
+
+
+def digest_files(files: Iterable[Path]) -> str:
+    """A hash of the contents, wherever the files lie."""
+    digests = sorted(hashlib.sha256(file.read_bytes()).digest() for file in files)
+    return hashlib.sha256(b"".join(digests)).hexdigest()

@@ -39,7 +39,9 @@ def read_runs(plan: Plan, results: Path) -> pd.DataFrame:
 def write_outputs(plan: Plan, results: Path, folder: Path) -> Numbers:
     runs = read_runs(plan, results)
     design = replace(plan.design, failures=plan.failures(results))
-    numbers = summarise(runs, design, read_published(data_file("published.csv")))
+    compared = "published" in design.settings["side_studies"]
+    published = read_published(data_file("published.csv")) if compared else pd.DataFrame()
+    numbers = summarise(runs, design, published)
     files = render_all(runs, numbers, design)
     files["runs.csv"] = to_csv(runs.drop(columns=_NESTED, errors="ignore"))
     files["numbers.csv"] = numbers.to_csv()

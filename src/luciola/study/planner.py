@@ -2,15 +2,11 @@
 
 from pathlib import Path
 
-from luciola.analysis.design import ALL, Design, MethodInfo
-from luciola.ensembles.vote import YARDSTICKS
-from luciola.errors import LuciolaError, require_choice
-from luciola.experiments.job import Method
-from luciola.experiments.methods import CLASSIFIERS, make_classifier
-from luciola.experiments.own_methods import optimizer_of
-from luciola.optimizers import OPTIMIZERS
+from luciola.analysis.design import Design
+from luciola.errors import LuciolaError
 from luciola.study.fingerprints import own_files
 from luciola.study.gather import gather_catalogue, gather_own
+from luciola.study.methods import describe_methods
 from luciola.study.plan import Plan, stamp
 from luciola.study.schedule import batches, experiments
 from luciola.study.settings import Settings, methods_of
@@ -21,7 +17,7 @@ def make_plan(
 ) -> Plan:
     """Check the methods, get the data, and write each job's description under `results`."""
     methods = methods_of(settings)
-    described = [_describe(method, settings) for method in methods]
+    described = describe_methods(settings)
     own = gather_own(settings["extra_datasets"], set(settings["datasets"]), results)
     catalogue, missing = gather_catalogue(settings["datasets"], results, downloads)
     if not catalogue and not own:
@@ -39,20 +35,3 @@ def make_plan(
     watched += [file for method in methods for file in own_files(method)]
     design = Design(settings, [found.info for found in catalogue + own], described, missing)
     return Plan(design, jobs, {str(file): stamp(file) for file in watched}, attempt)
-
-
-def _describe(method: Method, settings: Settings) -> MethodInfo:
-    built_in = [*OPTIMIZERS, *CLASSIFIERS]
-    if method.source is None:
-        require_choice("method", method.name, built_in)
-    elif method.name in (*built_in, *YARDSTICKS, ALL):
-        raise LuciolaError(
-            f"The method name {method.name!r} is taken; write label={method.source} with another."
-        )
-    optimizer = optimizer_of(method)
-    if method.source:
-        arguments = ", ".join(f"{name}={value!r}" for name, value in method.settings.items())
-        definition = f"{method.source}({arguments})"
-    else:
-        definition = repr(optimizer or make_classifier(method, settings["vote_budget"]))
-    return MethodInfo(method.name, optimizer is not None, method.source is not None, definition)

@@ -12,18 +12,21 @@ from luciola.errors import LuciolaError
 from luciola.storage import require_writable, write
 from luciola.study.locations import RESULTS, ROOT
 from luciola.study.settings import Settings
+from luciola.study.state import check_unfamiliar_methods
 
 
 def reproduce(settings: Settings, out: Path, cores: int, targets: list[str]) -> int:
     """Run Snakemake in `out`, and return its exit code."""
     require_writable(out)
+    check_unfamiliar_methods(settings)
     # Snakemake works in `out`, but the user's paths and modules are meant from here.
     for entry in settings["extra_datasets"]:
         if Path(str(entry["file"])).exists():
             entry["file"] = str(Path(str(entry["file"])).resolve())
-    environment = os.environ | {"LUCIOLA_MODULES": str(Path.cwd())}
-    if folder := environment.get("LUCIOLA_DATA"):
-        environment["LUCIOLA_DATA"] = str(Path(folder).expanduser().resolve())
+    environment = {"LUCIOLA_MODULES": "."} | dict(os.environ)
+    for name in ("LUCIOLA_MODULES", "LUCIOLA_DATA"):
+        if folder := environment.get(name):
+            environment[name] = str(Path(folder).expanduser().resolve())
 
     (out / RESULTS).mkdir(parents=True, exist_ok=True)
     configuration = (out / RESULTS / settings["study"] / "settings.json").resolve()

@@ -44,12 +44,16 @@ def resolve(changes: Mapping[str, Any]) -> Settings:
         if isinstance(settings[key], str):  # as a command line gives it
             settings[key] = split_list(settings[key])
     _validate(settings)
+    for key in ("methods", "extra_methods"):
+        settings[key] = [_as_line(e) if isinstance(e, dict) else e for e in settings[key]]
     settings = json.loads(json.dumps(settings, default=str))
     settings |= {key: int(value) for key, value in settings.items() if isinstance(value, float)}
     for name in settings["datasets"]:
         require_choice("data set in 'datasets':", name, CATALOGUE)
     if not settings["datasets"] and not settings["extra_datasets"]:
-        raise LuciolaError("'datasets' and 'extra_datasets' are both empty; name a data set.")
+        raise LuciolaError(
+            "Name a file or a data set: 'datasets' and 'extra_datasets' are both empty."
+        )
     own = any(method.source for method in methods_of(settings)) or settings["extra_datasets"]
     # Only the configuration that the committed tables stand for may be called "main".
     if settings["study"] == "main" and (own or _for_results(settings) != _for_results(base)):
@@ -84,13 +88,16 @@ def methods_of(settings: Settings) -> list[Method]:
     return methods
 
 
-def _parse_method(entry: str | dict[str, Any]) -> Method:
-    if isinstance(entry, dict):
-        method = _parse_method(entry["source"])
-        if method.source is None:
-            raise LuciolaError(f"'source' must be module:Name, not {entry['source']!r}.")
-        settings = method.settings | entry.get("settings", {})
-        return Method(entry.get("name", method.name), method.source, settings)
+def _as_line(entry: dict[str, Any]) -> str:
+    """A method written as a mapping, in the one-line form."""
+    if ":" not in entry["source"]:
+        raise LuciolaError(f"'source' must be module:Name, not {entry['source']!r}.")
+    arguments = ", ".join(f"{name}={value!r}" for name, value in entry.get("settings", {}).items())
+    label = f"{entry['name']}=" if "name" in entry else ""
+    return f"{label}{entry['source']}({arguments})"
+
+
+def _parse_method(entry: str) -> Method:
     if ":" not in entry:
         return Method(entry)
     match = _OWN_METHOD.fullmatch(entry)
@@ -100,8 +107,7 @@ def _parse_method(entry: str | dict[str, Any]) -> Method:
         call = ast.parse(f"f{match['call'] or '()'}", mode="eval").body
         if not isinstance(call, ast.Call) or call.args:
             raise SyntaxError
-        settings = {keyword.arg: ast.literal_eval(keyword.value) for keyword in call.keywords}
-        settings = json.loads(json.dumps(settings))
+        settings = {str(keyword.arg): ast.literal_eval(keyword.value) for keyword in call.keywords}
     except (SyntaxError, ValueError, TypeError):
         raise LuciolaError(
             f"Cannot read the settings in {entry!r}; write name=value, with words in quotes."

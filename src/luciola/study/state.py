@@ -1,20 +1,20 @@
 """What the Snakefile needs to know of a study. It loads on every call, so it imports little."""
 
 import json
-import sys
 from collections.abc import Mapping
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Self
 
-from luciola.errors import LuciolaError
-from luciola.study.locations import RESULTS, data_file, sources
+from luciola.errors import exit_on_error
+from luciola.study.locations import RESULTS, data_file, digest_files, sources
 from luciola.study.plan import Plan
 from luciola.study.publish import is_published
-from luciola.study.settings import Settings, resolve
+from luciola.study.settings import Settings, defaults, methods_of, resolve
 
 _LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba", "pandas", "matplotlib")
 _REPORTING = ("analysis/*.py", "report/**/*.py", "report/templates/*", "study/outputs.py")
+_COMMANDS = ("cli.py", "study/compare.py", "study/reproduce.py")
 
 
 class Study:
@@ -26,21 +26,22 @@ class Study:
         self.published_flag = self.folder / "published"
         self.published_figures = data_file("published.csv")
         self.library_versions = [version(name) for name in _LIBRARIES]
-        self.reporting_sources = sources(*_REPORTING)
-        unused = {*self.reporting_sources, *sources("cli.py", "study/compare.py", "study/repro*")}
-        self.planning_sources = [file for file in sources("*.py", "*/*.py") if file not in unused]
-        self.planning_sources += sources("analysis/design.py")
+        # Snakemake does not see edits to imported modules, so rules take these as parameters.
+        self.reporting_code = digest_files(sources(*_REPORTING))
+        self.planning_code = digest_files(
+            set(sources("*.py", "*/*.py")) - set(sources(*_REPORTING, *_COMMANDS))
+            | set(sources("analysis/design.py"))
+        )
         self.attempt = self._attempt()
         if self.published_flag.exists() and not is_published(self.folder):
             self.published_flag.unlink()  # a committed table was changed or deleted since
 
     @classmethod
     def from_snakemake(cls, config: Mapping[str, Any]) -> Self:
-        try:
-            return cls(resolve(config))
-        except LuciolaError as error:
-            print(f"error: {error}", file=sys.stderr)
-            sys.exit(1)
+        with exit_on_error():
+            settings = resolve(config)
+            check_unfamiliar_methods(settings)
+            return cls(settings)
 
     def _attempt(self) -> int:
         """A number that rises when the last plan is out of date, which makes Snakemake redo it."""
@@ -65,3 +66,12 @@ class Study:
         where = Path() if self.published_flag.exists() and design.is_official else self.folder
         lines.append(f"Tables: {where / 'tables'}  Figures: {where / 'figures'}")
         return "\n".join([*lines, f"Report: {self.folder / 'report.html'}"])
+
+
+def check_unfamiliar_methods(settings: Settings) -> None:
+    """Fail here, in one line, and not amid a failed job's output. The usual ones need no check."""
+    usual = defaults()["methods"]
+    if any(method.source or method.name not in usual for method in methods_of(settings)):
+        from luciola.study.methods import describe_methods
+
+        describe_methods(settings)
