@@ -11,6 +11,14 @@ from pathlib import Path
 
 import pandas as pd
 
+LOAD_KERNELS = """
+import time
+from luciola import CentroidClassifier
+start = time.process_time()
+CentroidClassifier(budget=40).fit([[0], [1]], [0, 1])
+print(time.process_time() - start)
+"""
+
 
 def run(*arguments: str) -> float:
     """Run Python with these arguments, and return its and its children's processor seconds."""
@@ -31,13 +39,15 @@ def main() -> None:
 
     (file,) = Path("results").glob("*/runs.csv")
     runs = pd.read_csv(file, low_memory=False)
-    parts["fitting"] = runs["fit_seconds"].sum()
     parts["analysis and drawing"] = run("-m", "luciola.study.steps", "report", file.parent.name)
     importing = runs.groupby("job")["experiment"].first().value_counts()
     code = "import luciola.experiments.runner as r; r.load_experiment({!r})"
-    parts["the jobs' imports"] = sum(
-        n * run("-c", code.format(name)) for name, n in importing.items()
-    )
+    imports = {name: run("-c", code.format(name)) for name in importing.index}
+    parts["the jobs' imports"] = sum(count * imports[name] for name, count in importing.items())
+    # A job loads its kernels during its first fit, which is no fitting.
+    loading = float(subprocess.check_output([sys.executable, "-c", LOAD_KERNELS]))
+    parts["loading the kernels"] = importing.sum() * loading
+    parts["fitting"] = runs["fit_seconds"].sum() - parts["loading the kernels"]
     parts["preprocessing, predicting, Snakemake"] = total - sum(parts.values())
     for part, seconds in parts.items():
         print(f"{part:40}{seconds:7.0f} s {seconds / total:6.1%}")

@@ -1,5 +1,6 @@
 """Input handling that all the scikit-learn estimators share."""
 
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
@@ -39,3 +40,14 @@ def seed_names(estimator: Any) -> list[str]:
         for name, value in estimator.get_params().items()
         if name.rpartition("__")[2] == "random_state" and value is None
     ]
+
+
+def seeded_copy(template: Any, names: list[str], seed: int) -> Any:
+    """A copy of an unfitted estimator. `clone` and `set_params` take as long as a small fit."""
+    model = deepcopy(template)
+    for name in names:
+        if name == "random_state":
+            model.random_state = seed
+        else:
+            model.set_params(**{name: seed})
+    return model

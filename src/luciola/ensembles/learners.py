@@ -1,7 +1,6 @@
 """The adapter that lets any scikit-learn classifier serve as a base learner."""
 
 from collections.abc import Callable, Sequence
-from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,7 +16,7 @@ from sklearn.utils.validation import has_fit_parameter
 
 from luciola.arrays import Floats
 from luciola.errors import LuciolaError
-from luciola.estimators import seed_names
+from luciola.estimators import seed_names, seeded_copy
 
 DEFAULT_LEARNERS: dict[str, Callable[[], Any]] = {
     "tree": lambda: DecisionTreeClassifier(min_samples_leaf=3, max_features="sqrt"),
@@ -80,13 +79,7 @@ class Learner:
         classes = np.unique(y)
         if len(classes) == 1:
             return Trained(None, classes)
-        model = deepcopy(self._template)  # the template is a clone, and copying is far cheaper
-        seed = int(rng.integers(2**31 - 1))
-        for name in self._seed_names:
-            if name == "random_state":
-                model.random_state = seed
-            else:
-                model.set_params(**{name: seed})
+        model = seeded_copy(self._template, self._seed_names, int(rng.integers(2**31 - 1)))
         if self._weight_name:
             # The thesis scales weights to sum 1, but scikit-learn reads their scale as
             # regularization. Mean 1 keeps the ratios and the learner's own settings.
@@ -98,9 +91,13 @@ class Learner:
         return Trained(model, classes)
 
 
+def default_learner(name: str) -> Any:
+    return DEFAULT_LEARNERS[name]()
+
+
 def make_learners(estimators: Sequence[Any] | None, defaults: Sequence[str]) -> list[Learner]:
     if estimators is None:
-        estimators = [DEFAULT_LEARNERS[name]() for name in defaults]
+        estimators = [default_learner(name) for name in defaults]
     if not isinstance(estimators, list | tuple) or not estimators:
         raise LuciolaError(f"estimators must be a list of classifiers, not {estimators!r}.")
     return [Learner(estimator) for estimator in estimators]

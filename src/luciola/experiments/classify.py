@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Iterator
-from copy import deepcopy
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -11,7 +10,7 @@ import numpy as np
 
 from luciola.arrays import Floats
 from luciola.centroids.classifier import CentroidClassifier, gap
-from luciola.estimators import seed_names
+from luciola.estimators import seed_names, seeded_copy
 from luciola.experiments.job import Job, Row
 from luciola.experiments.methods import make_classifier
 from luciola.experiments.protocol import Split, curve, efficiency, splits
@@ -20,12 +19,16 @@ from luciola.experiments.protocol import Split, curve, efficiency, splits
 def run(job: Job, results: Path) -> Iterator[Row]:
     objective = "mixed" if job.experiment == "mixed" else "distance"
     templates = {m.name: make_classifier(m, job.budget, objective) for m in job.methods}
+    return _runs(job, results, templates)
+
+
+def _runs(job: Job, results: Path, templates: dict[str, Any]) -> Iterator[Row]:
     unseeded = {name: seed_names(template) for name, template in templates.items()}
     for split in splits(job, results, file_order=job.experiment == "file-order"):
         inputs = split.inputs(scale=job.experiment != "scaling")
         for name, repeat in product(templates, range(job.repeats)):
             seed = split.seed(name, repeat)
-            model = deepcopy(templates[name]).set_params(**dict.fromkeys(unseeded[name], seed))
+            model = seeded_copy(templates[name], unseeded[name], seed)
             row = _measure(model, split, inputs, in_detail=job.experiment == "main")
             yield {"method": name, "repeat": repeat, "seed": seed} | row
 

@@ -1,39 +1,32 @@
 """The table of classifiers that the experiments can run. Optimizers join it by themselves."""
 
-from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 from sklearn.base import clone
-from sklearn.ensemble import RandomForestClassifier
-from sklearn.linear_model import LogisticRegression
-from sklearn.svm import SVC
 
 from luciola.centroids.classifier import CentroidClassifier
-from luciola.ensembles.class_specific import ClassSpecificEnsembleClassifier
-from luciola.ensembles.clustered import ClusteredEnsembleClassifier
-from luciola.ensembles.complementary import ComplementaryEnsembleClassifier
-from luciola.ensembles.hybrid import HybridEnsembleClassifier
-from luciola.ensembles.learners import DEFAULT_LEARNERS
 from luciola.experiments.job import Method
 from luciola.experiments.own_methods import load, optimizer_of
 
-CLASSIFIERS: dict[str, Callable[[], Any]] = {
-    "mean": partial(CentroidClassifier, "mean"),
-    "exact": partial(CentroidClassifier, "exact"),
-    "hybrid": HybridEnsembleClassifier,
+# Named as users name theirs, so that a job imports only the classifier that it runs.
+CLASSIFIERS: dict[str, tuple[str, dict[str, Any]]] = {
+    "mean": ("luciola:CentroidClassifier", {"optimizer": "mean"}),
+    "exact": ("luciola:CentroidClassifier", {"optimizer": "exact"}),
+    "hybrid": ("luciola:HybridEnsembleClassifier", {}),
     # What a user would pick instead, as it comes out of the box.
-    "random-forest": RandomForestClassifier,
-    "svc": SVC,
-    "logistic-regression": partial(LogisticRegression, max_iter=1000),
+    "random-forest": ("sklearn.ensemble:RandomForestClassifier", {}),
+    "svc": ("sklearn.svm:SVC", {}),
+    "logistic-regression": ("sklearn.linear_model:LogisticRegression", {"max_iter": 1000}),
     # The hybrid's parts.
-    **{f"base-{name}": make for name, make in DEFAULT_LEARNERS.items()},
-    "complementary": ComplementaryEnsembleClassifier,
-    "complementary-prose": partial(ComplementaryEnsembleClassifier, scope="weighted"),
-    "class-specific": ClassSpecificEnsembleClassifier,
-    "class-specific-prose": partial(ClassSpecificEnsembleClassifier, boosting="recall"),
-    "clustered": ClusteredEnsembleClassifier,
-    "clustered-prose": partial(ClusteredEnsembleClassifier, scope="cluster"),
+    "base-tree": ("luciola.ensembles.learners:default_learner", {"name": "tree"}),
+    "base-logistic": ("luciola.ensembles.learners:default_learner", {"name": "logistic"}),
+    "base-svm": ("luciola.ensembles.learners:default_learner", {"name": "svm"}),
+    "complementary": ("luciola:ComplementaryEnsembleClassifier", {}),
+    "complementary-prose": ("luciola:ComplementaryEnsembleClassifier", {"scope": "weighted"}),
+    "class-specific": ("luciola:ClassSpecificEnsembleClassifier", {}),
+    "class-specific-prose": ("luciola:ClassSpecificEnsembleClassifier", {"boosting": "recall"}),
+    "clustered": ("luciola:ClusteredEnsembleClassifier", {}),
+    "clustered-prose": ("luciola:ClusteredEnsembleClassifier", {"scope": "cluster"}),
 }
 
 
@@ -43,5 +36,5 @@ def make_classifier(method: Method, budget: int, objective: str = "distance") ->
         return CentroidClassifier(optimizer, objective, budget)
     if method.source is not None:
         return clone(load(method))
-    classifier = CLASSIFIERS[method.name]()
+    classifier = load(Method(method.name, *CLASSIFIERS[method.name]))
     return classifier.set_params(budget=budget) if method.name == "hybrid" else classifier

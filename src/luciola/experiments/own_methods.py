@@ -1,4 +1,4 @@
-"""Loads a user's optimizer or classifier from `module:Name`."""
+"""Loads an optimizer or a classifier from `module:Name`."""
 
 import os
 import sys

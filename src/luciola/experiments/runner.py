@@ -52,8 +52,9 @@ def run_job(description: Path) -> None:
     origin |= {f"{name}_version": number for name, number in versions().items()}
     results = description.parents[3]  # results/runs/EXPERIMENT/METHOD/job.json
     try:
+        runs = experiment.run(job, results)  # imports the methods, so that the limit reaches them
         with threadpool_limits(1):
-            rows = [origin | {"repeat": 0} | row for row in experiment.run(job, results)]
+            rows = [origin | {"repeat": 0} | row for row in runs]
     except (Exception, SystemExit) as error:
         rows = []
         cause = str(error) if isinstance(error, LuciolaError) else repr(error)

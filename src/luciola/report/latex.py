@@ -140,7 +140,7 @@ def _stacked(lines: list[str], side: str) -> str:
 
 def _width(text: str) -> float:
     """A cautious guess, in characters."""
-    narrow = sum(character in " .,/()-ijlt" for character in text)
+    narrow = sum(character in " .,()-ijlt" for character in text)
     wide = sum(character.isupper() or character in "mw±%&" for character in text)
     return len(text) - 0.45 * narrow + 0.4 * wide + 7 * escape(text).count("U+")
 

@@ -3,6 +3,7 @@
 Each imports what it needs when it is called, since imports are much of a small job's time.
 """
 
+import gc
 import json
 import sys
 from collections.abc import Callable
@@ -28,6 +29,7 @@ def run(description: str) -> None:
     from luciola.experiments.runner import run_job
 
     run_job(Path(description))
+    gc.freeze()  # else Python spends a good part of a second collecting on its way out
 
 
 def report(study: str) -> None:

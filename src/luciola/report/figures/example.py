@@ -28,7 +28,9 @@ def draw(drawing: dict[str, Any], numbers: Numbers) -> style.Picture:
             face, name = colour if training else "none", f"class {kind + 1}, {part}"
             left.plot(*rows.T, marker, color=colour, mfc=face, mew=0.6, ms=3.2, label=name)
     right.plot(*data["rows"][data["training"]].T, ".", color="0.82", ms=3)
-    _draw_paths(right, data["paths"])
+    # The random steps would tangle the paths, so later generations are thinned out.
+    last = len(data["paths"]) - 1
+    _draw_paths(right, data["paths"][[0, *(2**n for n in range(last.bit_length())), last]])
     right.plot(*data["exact"].T, "k*", ms=9, mec="white", mew=0.5, label="exact optimum")
     for panel, title in ((left, "The data"), (right, "Each firefly moves both centroids")):
         panel.set(title=title, xlabel="x")
@@ -37,9 +39,9 @@ def draw(drawing: dict[str, Any], numbers: Numbers) -> style.Picture:
     gap, cep = (numbers["example", ALL, "fa", name] for name in ("gap", "cep"))
     caption = (
         "The paper's illustrative example: two Gaussians, and five fireflies that search for both "
-        "centroids at once. A path starts at its marker; class 1's is solid and class 2's dashed. "
-        f"After {len(data['paths'])} generations the gap is {scientific(gap)} and the CEP "
-        f"{cep:.2f}."
+        "centroids at once. A path starts at its marker and passes through generations 1, 2, 4, 8 "
+        f"and so on; class 1's is solid and class 2's dashed. After {len(data['paths'])} "
+        f"generations the gap is {scientific(gap)} and the CEP {cep:.2f}."
     )
     return style.finish(figure, "example", caption)
 

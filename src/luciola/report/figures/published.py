@@ -80,7 +80,7 @@ def _mark_published(panel: Axes, numbers: Numbers, dataset: str, top: float) -> 
     panel.set(yticks=[], ylim=(0, 1.08 * top))
     panel.use_sticky_edges = False
     panel.spines["left"].set_visible(False)
-    panel.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    panel.xaxis.set_major_locator(MaxNLocator(8 if dataset == ALL else 5, steps=[1, 2, 5, 10]))
 
 
 def _note(numbers: Numbers) -> str:
