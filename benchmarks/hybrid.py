@@ -10,15 +10,15 @@ from functools import wraps
 from unittest.mock import patch
 
 import pandas as pd
+from rows import training_rows
 from sklearn.cluster import KMeans
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 from threadpoolctl import threadpool_limits
 
-from luciola import HybridEnsembleClassifier, load_dataset, make_preprocessor
+from luciola import HybridEnsembleClassifier
 from luciola.datasets.catalogue import CATALOGUE
-from luciola.experiments.protocol import random_split
 
 CALLS = {
     KMeans: ["fit"],
@@ -54,10 +54,7 @@ def time_in_learners() -> Iterator[list[float]]:
 def main() -> None:
     table = {}
     for name in CATALOGUE:
-        dataset = load_dataset(name)
-        labels = pd.factorize(dataset.target)[0]
-        training = random_split(labels, 0)
-        rows, labels = make_preprocessor().fit_transform(dataset.data[training]), labels[training]
+        rows, labels = training_rows(name)
         HybridEnsembleClassifier().fit(rows, labels)
         with time_in_learners() as spent:
             start = time.process_time()

@@ -10,14 +10,14 @@ from functools import partial
 import numba
 import numpy as np
 import pandas as pd
+from rows import training_rows
 from threadpoolctl import threadpool_limits
 
-from luciola import CentroidClassifier, load_dataset, make_preprocessor
+from luciola import CentroidClassifier
 from luciola.arrays import Floats, Ints
 from luciola.centroids.exact import TOLERANCE, geometric_medians
 from luciola.centroids.objectives import Distance
 from luciola.datasets.catalogue import CATALOGUE
-from luciola.experiments.protocol import random_split
 from luciola.kernels.lanes import WIDTH, load, multiply_add, store
 
 
@@ -55,10 +55,7 @@ def main() -> None:
     )
     table = {}
     for name in CATALOGUE:
-        dataset = load_dataset(name)
-        labels = pd.factorize(dataset.target)[0]
-        training = random_split(labels, 0)
-        rows, labels = make_preprocessor().fit_transform(dataset.data[training]), labels[training]
+        rows, labels = training_rows(name)
         distance = Distance(rows, labels)
         points = np.random.default_rng(0).random((20, distance.dimension))
         rate = 3 * rows.size * len(points) / seconds(partial(distance, points)) / 1e9

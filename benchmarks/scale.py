@@ -59,6 +59,7 @@ def main() -> None:
         print(measure(*json.loads(sys.argv[2])))
         return
     one_thread = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    one_thread["PYTHONWARNINGS"] = "ignore"  # the regression's iteration limit is no concern here
     print("| fit + predict |", " | ".join(f"{n:,} by {d}" for n, d in SHAPES), "|")
     for name in sys.argv[1:] or MODELS:
         cells = []

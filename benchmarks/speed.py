@@ -18,30 +18,19 @@ import pandas as pd
 import pygmo
 from niapy.algorithms.basic import FireflyAlgorithm
 from niapy.task import Task
+from rows import training_rows
 from scipy.stats import gmean
 from threadpoolctl import threadpool_limits
 
-from luciola import CentroidClassifier, load_dataset
+from luciola import CentroidClassifier
 from luciola.arrays import Floats, Ints
 from luciola.centroids.objectives import Distance
 from luciola.datasets.catalogue import CATALOGUE
-from luciola.datasets.prepared import Prepared
-from luciola.datasets.scaling import Scaling
-from luciola.experiments.protocol import random_split
 from luciola.optimizers import OPTIMIZERS
 from luciola.optimizers.problem import solve
 
 POPULATION, BUDGET = 20, 20_000
 METHODS = ("fa", "pso", "ga", "abc")
-
-
-def training_rows(name: str, split: int) -> tuple[Floats, Ints]:
-    dataset = load_dataset(name)
-    data = Prepared.from_frame(dataset.data, dataset.target)
-    training = random_split(data.labels, split)
-    return Scaling(data.values[training], data.nominal)(data.values[training]), data.labels[
-        training
-    ]
 
 
 def numpy_objective(rows: Floats, labels: Ints) -> Callable[[Floats], float]:
