@@ -32,5 +32,9 @@ rule all:
         "Finishing"
 
 
+onstart:
+    study.require_free()
+
+
 onsuccess:
     print(study.summary(), file=sys.stderr)

@@ -85,6 +85,26 @@ def test_an_earlier_studys_tables_go_and_the_users_files_stay(flowers, tmp_path)
     assert (tmp_path / "out/tables/mine.tex").exists()
 
 
+def test_compare_refuses_to_replace_the_users_files(flowers, tmp_path, capsys):
+    (tmp_path / "flowers.csv").rename("runs.csv")
+    (tmp_path / "tables").mkdir()
+    for name in ("paper.tex", "tables/cep.tex"):
+        (tmp_path / name).write_text("mine")
+    before = {path: path.is_file() and path.read_bytes() for path in tmp_path.rglob("*")}
+    with pytest.raises(SystemExit, match="1"):
+        main(["compare", "runs.csv", "--target", "kind", "--out", ".", *SMALL])
+    (line,) = capsys.readouterr().err.splitlines()
+    assert all(name in line for name in ("runs.csv", "paper.tex", "tables/cep.tex", "Move"))
+    assert {path: path.is_file() and path.read_bytes() for path in tmp_path.rglob("*")} == before
+
+
+def test_compare_does_not_replace_its_own_input(flowers, capsys):
+    main(["compare", "iris", "--out", "out", *SMALL])
+    with pytest.raises(SystemExit, match="1"):
+        main(["compare", "out/runs.csv", "--target", "method", "--out", "out", *SMALL])
+    assert "would replace out/runs.csv" in capsys.readouterr().err
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -1,5 +1,6 @@
 """Writing files so that a crash or a full disk never leaves one half written."""
 
+import hashlib
 import os
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -19,6 +20,14 @@ def write(path: Path, content: str | bytes) -> None:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def checksum(content: Path | str | bytes) -> str:
+    """The SHA-256 of a file, a text or some bytes."""
+    if isinstance(content, Path):
+        with content.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    return hashlib.sha256(content.encode() if isinstance(content, str) else content).hexdigest()
 
 
 def require_writable(out: Path) -> None:

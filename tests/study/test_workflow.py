@@ -123,3 +123,11 @@ def test_a_bad_key_or_value_is_one_line(setting, hint, project):
     output = project.run("--config", setting, fails=True)
     (line,) = [line for line in output.splitlines() if "profile" not in line]
     assert f"Did you mean {hint!r}?" in line
+
+
+def test_the_users_file_among_the_tables_is_kept(project):
+    (mine := project.root / "results/main/tables/mine.tex").write_text("mine")
+    project.configure(budget=300)
+    project.run()
+    assert mine.read_text() == "mine"
+    assert not (project.root / "tables/mine.tex").exists()

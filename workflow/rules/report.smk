@@ -4,11 +4,11 @@ rule report:
         study.plan_file,
         study.published_figures,
     output:
-        directory([study.folder / "tables", study.folder / "figures"]),
-        runs=study.folder / "runs.csv",
-        numbers=study.folder / "numbers.csv",
-        page=study.folder / "report.html",
-        paper=study.folder / "paper.tex",
+        # Snakemake deletes a job's outputs before it starts, and the user may keep files here.
+        runs=update(study.folder / "runs.csv"),
+        numbers=update(study.folder / "numbers.csv"),
+        page=update(study.folder / "report.html"),
+        paper=update(study.folder / "paper.tex"),
     params:
         code=study.reporting_code,
     log:

@@ -9,7 +9,9 @@ from tqdm import tqdm
 from luciola.errors import LuciolaError
 from luciola.experiments.runner import run_job
 from luciola.experiments.warm_up import compile_kernels
+from luciola.ledger import Ledger
 from luciola.storage import require_writable
+from luciola.study.locations import REPORT_FILES, exhibit_files
 from luciola.study.planner import make_plan
 from luciola.study.settings import Settings
 
@@ -18,10 +20,16 @@ def compare(settings: Settings, out: Path, cores: int) -> None:
     if (out / "data/reported.csv").exists():
         raise LuciolaError(f"{out} holds Luciola's own tables; choose another folder with --out.")
     require_writable(out)
+    ledger = Ledger(out)
+    outputs = [*REPORT_FILES, *exhibit_files(), "results/plan.json"]
+    ledger.require_free(outputs)
+    for entry in settings["extra_datasets"]:
+        if Path(str(entry["file"])).resolve() in [(out / name).resolve() for name in outputs]:
+            raise LuciolaError(f"This would replace {entry['file']}; choose another --out.")
     results = out / "results"
     plan = make_plan(settings, results)
     print(*plan.design.notices(), sep="\n", file=sys.stderr)
-    plan.save(results / "plan.json")
+    ledger.write("results/plan.json", plan.to_json())
 
     pending = plan.pending(results)
     if cores > 1:

@@ -8,6 +8,19 @@ PACKAGE = Path(__file__).resolve().parents[1]
 _PACKAGED = PACKAGE / "_workflow"
 ROOT = _PACKAGED if _PACKAGED.is_dir() else PACKAGE.parents[1]
 RESULTS = Path("results")
+REPORT_FILES = ["runs.csv", "numbers.csv", "report.html", "paper.tex"]
+
+
+def exhibit_files() -> list[str]:
+    """Every table and figure that a study may write."""
+    from luciola.report.document import _OUTLINE
+
+    names = " ".join(["datasets", *(names for _, _, names in _OUTLINE)]).split()
+    return [
+        f"figures/{name[1:]}.{figure}" if name[0] == "*" else f"tables/{name}.{table}"
+        for name in names
+        for table, figure in (("tex", "pdf"), ("csv", "png"))
+    ]
 
 
 def data_file(name: str) -> Path:

@@ -9,8 +9,8 @@ import pandas as pd
 from luciola.analysis.numbers import Numbers, to_csv
 from luciola.analysis.published import read_published
 from luciola.analysis.summaries import summarise
+from luciola.ledger import Ledger
 from luciola.report.writer import render_all
-from luciola.storage import write
 from luciola.study.locations import data_file
 from luciola.study.plan import Plan
 
@@ -45,13 +45,9 @@ def write_outputs(plan: Plan, results: Path, folder: Path) -> Numbers:
     files = render_all(runs, numbers, design)
     files["runs.csv"] = to_csv(runs.drop(columns=_NESTED, errors="ignore"))
     files["numbers.csv"] = numbers.to_csv()
+    ledger = Ledger(folder)
+    ledger.require_free(files)
     for name, content in files.items():
-        write(folder / name, content)
-
-    # An earlier study's tables must not pass for this one's. The user's own files stay.
-    record = folder / ".generated"
-    earlier = record.read_text(encoding="utf-8").splitlines() if record.exists() else []
-    for name in set(earlier) - set(files):
-        (folder / name).unlink(missing_ok=True)
-    write(record, "\n".join(files))
+        ledger.write(name, content)
+    ledger.sweep(keep=files)
     return numbers

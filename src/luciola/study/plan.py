@@ -55,8 +55,11 @@ class Plan:
         described = all(job.file(results, ".json").exists() for job in self.jobs)
         return unchanged and described and not self.design.missing and not self.failures(results)
 
+    def to_json(self) -> str:
+        return json.dumps(asdict(self), indent=1)
+
     def save(self, path: Path) -> None:
-        write(path, json.dumps(asdict(self), indent=1))
+        write(path, self.to_json())
 
     @classmethod
     def load(cls, path: Path) -> Self:

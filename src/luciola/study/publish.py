@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from luciola.ledger import Ledger
 from luciola.storage import write
 
 README = Path("README.md")
@@ -16,7 +17,15 @@ def with_blocks(readme: str, blocks: dict[str, str]) -> str:
 
 def publish(folder: Path) -> None:
     for path, content in _publication(folder).items():
-        write(path, content)
+        if is_checkout():
+            write(path, content)
+        else:
+            Ledger(Path()).write(path.as_posix(), content)
+
+
+def is_checkout() -> bool:
+    """In a checkout, the committed tables and figures are Luciola's by their names."""
+    return Path("data/reported.csv").exists()
 
 
 def is_published(folder: Path) -> bool:
@@ -26,8 +35,9 @@ def is_published(folder: Path) -> bool:
 
 def _publication(folder: Path) -> dict[Path, bytes]:
     generated = [*folder.glob("tables/[!.]*"), *folder.glob("figures/[!.]*")]
-    files = {path.relative_to(folder): path.read_bytes() for path in generated}
+    names = [path.relative_to(folder).as_posix() for path in generated]
+    files = {Path(n): (folder / n).read_bytes() for n in names if Ledger(folder).owns(n)}
     blocks = {path.stem: path.read_text(encoding="utf-8") for path in folder.glob("readme/*.md")}
-    if README.exists() and blocks:
+    if is_checkout() and README.exists() and blocks:
         files[README] = with_blocks(README.read_bytes().decode(), blocks).encode()
     return files

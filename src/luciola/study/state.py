@@ -7,9 +7,17 @@ from pathlib import Path
 from typing import Any, Self
 
 from luciola.errors import exit_on_error
-from luciola.study.locations import RESULTS, data_file, digest_files, sources
+from luciola.ledger import Ledger
+from luciola.study.locations import (
+    REPORT_FILES,
+    RESULTS,
+    data_file,
+    digest_files,
+    exhibit_files,
+    sources,
+)
 from luciola.study.plan import Plan
-from luciola.study.publish import is_published
+from luciola.study.publish import is_checkout, is_published
 from luciola.study.settings import Settings, defaults, methods_of, resolve
 
 _LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba", "pandas", "matplotlib")
@@ -49,6 +57,12 @@ class Study:
             return 0
         plan = Plan.load(self.plan_file)
         return plan.attempt + (not plan.is_current(RESULTS))
+
+    def require_free(self) -> None:
+        with exit_on_error():
+            Ledger(self.folder).require_free([*REPORT_FILES, *exhibit_files()])
+            if self.name == "main" and not is_checkout():
+                Ledger(Path()).require_free(exhibit_files())
 
     def run_files(self) -> list[Path]:
         return [job.file(RESULTS, ".jsonl") for job in Plan.load(self.plan_file).jobs]
