@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from luciola.optimizers.contract import check_optimizer
     from luciola.optimizers.minimize import minimize
     from luciola.optimizers.problem import Optimizer, Problem
+    from luciola.results import load_runs
 
 __version__ = "0.1.0"
 
@@ -33,6 +34,7 @@ _MODULES = {
     "Problem": "optimizers.problem",
     "check_optimizer": "optimizers.contract",
     "load_dataset": "datasets.sources",
+    "load_runs": "results",
     "make_preprocessor": "datasets.preprocessor",
     "minimize": "optimizers.minimize",
 }
@@ -49,6 +51,7 @@ __all__ = [
     "Problem",
     "check_optimizer",
     "load_dataset",
+    "load_runs",
     "make_preprocessor",
     "minimize",
 ]

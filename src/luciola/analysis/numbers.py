@@ -88,3 +88,20 @@ def to_csv(frame: pd.DataFrame) -> str:
     text = frame.select_dtypes(exclude="number").columns
     safe = frame.assign(**{name: frame[name].astype(object).map(defuse) for name in text})
     return safe.rename(columns=defuse).to_csv(index=False, lineterminator="\n")
+
+
+def read_csv(path: Path, text_columns: list[str]) -> pd.DataFrame:
+    """Undo `to_csv`. A set called 2020, or a method called NA, stays text."""
+
+    def restore(cell: str) -> str:
+        return cell[1:] if cell[0] == "'" and _FORMULA.match(cell[1:]) else cell
+
+    frame = pd.read_csv(
+        path,
+        dtype=dict.fromkeys(text_columns, "str"),
+        keep_default_na=False,
+        na_values=[""],
+        float_precision="round_trip",
+        low_memory=False,
+    )
+    return frame.assign(**{c: frame[c].map(restore, na_action="ignore") for c in text_columns})
