@@ -1,4 +1,8 @@
-"""The classifier of Senthilnath, Omkar and Mani (2011), with any optimizer."""
+"""This paper's classifier, with any optimizer.
+
+J. Senthilnath, S. N. Omkar and V. Mani (2011), Clustering using firefly algorithm: Performance
+study, Swarm and Evolutionary Computation 1, 164-171.
+"""
 
 from typing import Any, Self
 

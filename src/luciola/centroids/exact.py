@@ -1,4 +1,8 @@
-"""The exact minimum of Eq. 7. It is convex and splits by class into geometric medians."""
+"""The exact minimum of Eq. 7. It is convex and splits by class into geometric medians.
+
+Weiszfeld's iteration, in the form of Y. Vardi and C.-H. Zhang (2000), The multivariate L1-median
+and associated data depth, Proceedings of the National Academy of Sciences 97(4), 1423-1426.
+"""
 
 import numpy as np
 

@@ -1,4 +1,8 @@
-"""Algorithm 7 of Pandit (2017)."""
+"""The clustered ensemble: Algorithm 7 of this thesis.
+
+D. Pandit (2017), Intelligent ECG processing and abnormality detection using adaptive ensemble
+models, doctoral thesis, Northumbria University.
+"""
 
 from collections.abc import Sequence
 from typing import Any

@@ -1,4 +1,8 @@
-"""The hybrid of Pandit (2017): a weighted vote of three ensembles."""
+"""The hybrid of this thesis: a weighted vote of three ensembles.
+
+D. Pandit (2017), Intelligent ECG processing and abnormality detection using adaptive ensemble
+models, doctoral thesis, Northumbria University.
+"""
 
 from collections.abc import Sequence
 from copy import copy

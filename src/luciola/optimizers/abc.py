@@ -1,4 +1,10 @@
-"""Karaboga's artificial bee colony."""
+"""The artificial bee colony.
+
+D. Karaboga and B. Basturk (2007), A powerful and efficient algorithm for numerical function
+optimization: artificial bee colony (ABC) algorithm, Journal of Global Optimization 39, 459-471.
+The modification rate: B. Akay and D. Karaboga (2012), A modified artificial bee colony algorithm
+for real-parameter optimization, Information Sciences 192, 120-142.
+"""
 
 from dataclasses import dataclass
 

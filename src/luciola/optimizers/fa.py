@@ -1,4 +1,17 @@
-"""The firefly algorithm, in Yang's n-dimensional form."""
+"""The firefly algorithm, in Yang's n-dimensional form.
+
+X.-S. Yang (2009), Firefly algorithms for multimodal optimization, in Stochastic Algorithms:
+Foundations and Applications, LNCS 5792, 169-178. Eq. 4 is the move as Senthilnath, Omkar and Mani
+(2011) number it. A lower value is a brighter light. In plain form, a generation is:
+
+    for each firefly i:
+        for each strictly brighter j, brightest first, where it stood when the generation began:
+            r = |x_i - x_j|
+            beta = beta_min + (beta0 - beta_min) exp(-gamma r^2)
+            x_i += beta (x_j - x_i) + alpha (u - 1/2), with a new uniform u for each coordinate
+
+The floor `beta_min` and the falling `alpha` are additions to the paper's form.
+"""
 
 from dataclasses import dataclass
 
@@ -64,24 +77,26 @@ def _attract(
     population, dimension = positions.shape
     moved = positions.copy()
     order = ranking(values)
-    beta = np.empty(population)
-    # Each firefly meets the brighter ones from the brightest down. Fireflies do not affect each
-    # other within a generation, so all that follow j can move at once, which is much faster.
+    r_squared, beta = np.empty(population), np.empty(population)
+    # The plain form with its loops swapped. Fireflies do not affect each other within a
+    # generation, so all that follow j can take each step together, which is much faster.
     for place in range(population):
         j = order[place]
-        while place < population and values[order[place]] <= values[j]:
-            place += 1
-        dimmer = order[place:]
+        first_dimmer = place
+        while first_dimmer < population and values[order[first_dimmer]] <= values[j]:
+            first_dimmer += 1
+        dimmer = order[first_dimmer:]
         for n, i in enumerate(dimmer):
-            beta[n] = squared_distance(moved, i, positions, j)
+            r_squared[n] = squared_distance(moved, i, positions, j)
         for n in range(len(dimmer)):
-            beta[n] = beta_min + (beta0 - beta_min) * exp(-gamma * beta[n])
+            beta[n] = beta_min + (beta0 - beta_min) * exp(-gamma * r_squared[n])  # attractiveness
         u = uniforms(stream, len(dimmer) * dimension).reshape(len(dimmer), dimension)
         for n, i in enumerate(dimmer):
-            pull = beta[n]
+            attractiveness = beta[n]
             for k in range(dimension):
-                step = pull * (positions[j, k] - moved[i, k]) + alpha * (u[n, k] - 0.5)
-                moved[i, k] += step  # Eq. 4
+                attraction = attractiveness * (positions[j, k] - moved[i, k])
+                random_step = alpha * (u[n, k] - 0.5)
+                moved[i, k] += attraction + random_step  # Eq. 4
     return moved
 
 

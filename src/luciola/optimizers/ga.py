@@ -1,4 +1,10 @@
-"""A real-coded genetic algorithm with Deb's crossover and mutation."""
+"""A real-coded genetic algorithm with Deb's crossover and mutation.
+
+Crossover: K. Deb and R. B. Agrawal (1995), Simulated binary crossover for continuous search space,
+Complex Systems 9(2), 115-148. Mutation: K. Deb and M. Goyal (1996), A combined genetic adaptive
+search (GeneAS) for engineering design, Computer Science and Informatics 26(4), 30-45.
+Both operators are in their unbounded forms, and a gene that leaves the box is clipped.
+"""
 
 from dataclasses import dataclass
 
@@ -46,13 +52,30 @@ class Genetic:
 
 @inlined
 def _tournament(values: Floats, u: float, v: float) -> int:
+    """The better of the two parents that the uniform numbers pick."""
     first, second = int(u * len(values)), int(v * len(values))
     return first if values[first] <= values[second] else second
 
 
 @inlined
 def _root(base: float, eta: float) -> float:
+    """base ** (1 / (eta + 1))"""
     return exp(log(max(base, 1e-300)) / (eta + 1.0))
+
+
+@inlined
+def _spread_factor(u: float, eta: float) -> float:
+    """Deb and Agrawal's beta: the children's distance over their parents'."""
+    contracting = u <= 0.5
+    return _root(2.0 * u if contracting else 0.5 / (1.0 - u), eta)
+
+
+@inlined
+def _perturbation(u: float, eta: float) -> float:
+    """Deb and Goyal's delta, from -1 to 1 box widths."""
+    if u < 0.5:
+        return _root(2.0 * u, eta) - 1.0
+    return 1.0 - _root(2.0 - 2.0 * u, eta)
 
 
 @kernel
@@ -60,25 +83,28 @@ def _cross(parents: Floats, values: Floats, rate: float, eta: float, stream: Str
     population, dimension = parents.shape
     pairs = (population + 1) // 2
     children = np.empty((2 * pairs, dimension))
-    choice = uniforms(stream, 5 * pairs).reshape(pairs, 5)
-    swap = uniforms(stream, pairs * dimension).reshape(pairs, dimension)
-    draws = uniforms(stream, pairs * dimension)
-    for n in range(len(draws)):
-        u = draws[n]
-        draws[n] = _root(2.0 * u if u <= 0.5 else 0.5 / (1.0 - u), eta)
-    spread = draws.reshape(pairs, dimension)
+    pair_draws = uniforms(stream, 5 * pairs).reshape(pairs, 5)
+    mother_draws, father_draws = pair_draws[:, 0:2], pair_draws[:, 2:4]
+    crossover_draws = pair_draws[:, 4]
+    exchange_draws = uniforms(stream, pairs * dimension).reshape(pairs, dimension)
+    spread_draws = uniforms(stream, pairs * dimension)
+    spreads = np.empty(len(spread_draws))
+    for n in range(len(spreads)):  # a loop of its own, so that the compiler vectorises it
+        spreads[n] = _spread_factor(spread_draws[n], eta)
+    beta = spreads.reshape(pairs, dimension)
 
     for pair in range(pairs):
-        mother = _tournament(values, choice[pair, 0], choice[pair, 1])
-        father = _tournament(values, choice[pair, 2], choice[pair, 3])
+        mother = _tournament(values, mother_draws[pair, 0], mother_draws[pair, 1])
+        father = _tournament(values, father_draws[pair, 0], father_draws[pair, 1])
         copy_row(parents, mother, children, 2 * pair)
         copy_row(parents, father, children, 2 * pair + 1)
-        if choice[pair, 4] >= rate:
-            continue
+        if crossover_draws[pair] >= rate:
+            continue  # the children stay copies
         for k in range(dimension):
+            # c = (p1 + p2) / 2 +- beta (p1 - p2) / 2; a coin decides which child takes which.
             middle = 0.5 * (parents[mother, k] + parents[father, k])
-            reach = 0.5 * (parents[mother, k] - parents[father, k]) * spread[pair, k]
-            reach = -reach if swap[pair, k] < 0.5 else reach
+            reach = 0.5 * (parents[mother, k] - parents[father, k]) * beta[pair, k]
+            reach = -reach if exchange_draws[pair, k] < 0.5 else reach
             children[2 * pair, k] = clip(middle + reach)
             children[2 * pair + 1, k] = clip(middle - reach)
     return children[:population]
@@ -92,8 +118,7 @@ def _mutate(children: Floats, rate: float, eta: float, stream: Stream) -> None:
         for k in range(dimension):
             if draws[i, k] < rate:
                 u = draws[i, k] / min(rate, 1.0)  # uniform again, given that it fell under the rate
-                step = _root(2.0 * u, eta) - 1.0 if u < 0.5 else 1.0 - _root(2.0 - 2.0 * u, eta)
-                children[i, k] = clip(children[i, k] + step)
+                children[i, k] = clip(children[i, k] + _perturbation(u, eta))
 
 
 @kernel

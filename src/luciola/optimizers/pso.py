@@ -1,4 +1,8 @@
-"""Particle swarm optimization with Clerc and Kennedy's (2002) constriction coefficients."""
+"""Particle swarm optimization with constriction coefficients.
+
+M. Clerc and J. Kennedy (2002), The particle swarm: explosion, stability, and convergence in a
+multidimensional complex space, IEEE Transactions on Evolutionary Computation 6(1), 58-73.
+"""
 
 from dataclasses import dataclass
 

@@ -1,6 +1,8 @@
-"""The scattering and repulsive firefly algorithm.
+"""The scattering and repulsive firefly algorithm: a reconstruction from this paper's abstract.
 
-A reconstruction from the abstract of Pandit et al. (2018), doi 10.1016/j.knosys.2018.05.002.
+D. Pandit, L. Zhang, S. Chattopadhyay, C. P. Lim and C. Liu (2018), A scattering and repulsive swarm
+intelligence algorithm for solving global optimization problems, Knowledge-Based Systems 156, 12-42,
+doi 10.1016/j.knosys.2018.05.002.
 """
 
 from dataclasses import dataclass
