@@ -112,3 +112,20 @@ def test_eight_jobs_share_a_cold_cache_and_an_edited_callee_counts(tmp_path):
     callee = package / "kernels/stream.py"
     callee.write_text(callee.read_text().replace("np.uint64(11)", "np.uint64(10)"))
     assert output(python(SEARCH, **environment)).split()[0] != value
+
+
+def test_with_nowhere_to_write_it_compiles_in_memory(tmp_path):
+    package = shutil.copytree(
+        Path(luciola.__file__).parent,
+        tmp_path / "luciola",
+        ignore=shutil.ignore_patterns("__pycache__"),
+    )
+    # Files where the folders would go, since permissions do not stop root.
+    for blocked in [
+        tmp_path / "home",
+        *(f.with_name("__pycache__") for f in package.rglob("*.py")),
+    ]:
+        blocked.touch()
+    nowhere = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(tmp_path / "home"))
+    found = output(python(SEARCH, PYTHONPATH=str(tmp_path), **nowhere))
+    assert found.split() == [output(python(SEARCH)).split()[0], "1"]

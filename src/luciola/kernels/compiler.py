@@ -31,7 +31,10 @@ def kernel(function: Function) -> Function:
     file, so that jobs which compile at once can only replace a file with its equal.
     """
     function.__qualname__ += f"_{_CACHE_TAG}"
-    return cast(Function, numba.njit(cache=True, error_model="numpy")(function))
+    try:
+        return cast(Function, numba.njit(cache=True, error_model="numpy")(function))
+    except RuntimeError:  # no folder can be written to, so each process compiles afresh
+        return cast(Function, numba.njit(error_model="numpy")(function))
 
 
 def inlined(function: Function) -> Function:
