@@ -101,7 +101,6 @@ def read_csv(path: Path, text_columns: list[str]) -> pd.DataFrame:
         dtype=dict.fromkeys(text_columns, "str"),
         keep_default_na=False,
         na_values=[""],
-        float_precision="round_trip",
         low_memory=False,
     )
     return frame.assign(**{c: frame[c].map(restore, na_action="ignore") for c in text_columns})

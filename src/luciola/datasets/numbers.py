@@ -8,7 +8,7 @@ from luciola.errors import LuciolaError
 
 # In a column of numbers these can only mean "no value"; among words they may be a category.
 _BLANKS = ("-", "--", "\u2013", "\u2014", ".", "none", "missing")
-_INFINITY = r"[+-]?(?:inf|infinity|\x{221e})"
+_INFINITY = "[+-]?(?:inf|infinity|\N{INFINITY})"
 _CURRENCY = "$\u20ac\u00a3\u00a5"
 _WITH_UNIT = (
     rf"^(?P<sign>-?)(?P<before>[{_CURRENCY}]?) ?"
