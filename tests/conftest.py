@@ -3,6 +3,9 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from servers import Server
+
+from luciola.datasets import downloads
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -30,3 +33,16 @@ def shared():
 @pytest.fixture
 def all_sets(shared, monkeypatch):
     monkeypatch.setenv("LUCIOLA_DATA", str(shared / "datasets/uci"))
+
+
+@pytest.fixture
+def server(monkeypatch):
+    """Takes the place of every server that Luciola downloads from."""
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setattr(downloads, "PAUSES", [0] * len(downloads.PAUSES))
+    monkeypatch.setattr(downloads.DOWNLOADER, "_dead", {})
+    with Server() as running:
+        for name, value in running.environment.items():
+            monkeypatch.setenv(name, value)
+        yield running

@@ -14,8 +14,8 @@ from luciola.study.locations import ROOT
 from luciola.study.settings import defaults
 
 
-def test_environment_yml_pins_what_the_lock_file_does():
-    pins = yaml.safe_load((ROOT / "environment.yml").read_text())["dependencies"][-1]["pip"]
+def test_requirements_txt_pins_what_the_lock_file_does():
+    pins = (ROOT / "requirements.txt").read_text().splitlines()
     pinned = {tuple(pin.split(" ;")[0].split("==")) for pin in pins if "==" in pin}
     packages = tomllib.loads((ROOT / "uv.lock").read_text())["package"]
     assert pinned <= {(package["name"], package["version"]) for package in packages}

@@ -16,7 +16,7 @@ properties:
     items:
       type: object
       additionalProperties: false
-      required: [file, target]
+      required: [file]
       properties:
         file: {type: [string, integer]}
         target: {type: [string, integer, "null"]}

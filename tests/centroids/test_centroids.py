@@ -151,8 +151,8 @@ def test_the_exact_solver_against_an_independent_implementation(name, shared):
     expected = pd.read_csv(shared / "expected.csv", index_col=0).loc[name]
     dataset = load_dataset(name)
     cases = [(slice(None), slice(None), "all_rows")]
-    assert CATALOGUE[name].has_file_order == pd.notna(expected.optimum_file_order)
-    if CATALOGUE[name].has_file_order:
+    assert bool(CATALOGUE[name].order_hash) == pd.notna(expected.optimum_file_order)
+    if CATALOGUE[name].order_hash:
         cases.append((slice(expected.train_rows), slice(expected.train_rows, None), "file_order"))
     for train, test, case in cases:
         rows = make_preprocessor().fit(dataset.data[train]).transform(dataset.data)

@@ -48,7 +48,7 @@ def test_only_the_shipped_configuration_is_the_main_study(changes, study):
         ({"datasets": ["glass"]}, "None of the data sets"),
         ({"side_studies": ["weight"]}, r"'side_studies\[0\]'"),
         ({"extra_datasets": [{"file": "a.csv", "target": "y", "dorp": []}]}, "Did you mean 'drop'"),
-        ({"extra_datasets": [{"file": "a.csv"}]}, "'target' is a required"),
+        ({"extra_datasets": [{"target": "y"}]}, "'file' is a required"),
         ({"methods": ["psoo"]}, "Did you mean 'pso'"),
         ({"methods": ["fa", "fa"]}, "Two methods"),
         ({"methods": ["mine.py:Mine"]}, "no '.py'"),

@@ -1,15 +1,14 @@
 """Turns what any source serves into the catalogue's one table, and checks it."""
 
-import hashlib
 import io
 import json
 from collections.abc import Iterable
 
-import arff
 import pandas as pd
 
 from luciola.datasets.catalogue import SKIP, TARGET, Entry
 from luciola.errors import LuciolaError
+from luciola.storage import checksum
 
 DECIMALS = 6  # OpenML's copy of cancer has no more
 
@@ -22,14 +21,10 @@ def from_uci(entry: Entry, texts: Iterable[str]) -> pd.DataFrame:
     return from_cells(entry, _named(pd.concat(parts), entry.layout))
 
 
-def from_arff(entry: Entry, text: str) -> pd.DataFrame:
-    document = arff.loads(text)
-    layout = entry.openml_layout or " ".join([*entry.features, TARGET])
-    cells = _named(pd.DataFrame(document["data"]), layout)
-    declared = dict(zip(layout.split(), document["attributes"], strict=True))
+def from_openml(entry: Entry, cells: pd.DataFrame) -> pd.DataFrame:
+    cells = _named(cells, entry.openml_layout or " ".join([*entry.features, TARGET]))
     for column, codes in entry.openml_codes.items():
-        words = declared[column][1]
-        cells[column] = cells[column].map(dict(zip(words, codes.split(), strict=True)))
+        cells[column] = cells[column].astype("str").map(codes)
     return from_cells(entry, cells)
 
 
@@ -51,13 +46,18 @@ def from_cells(entry: Entry, cells: pd.DataFrame) -> pd.DataFrame:
         table = table.sort_values([TARGET, *entry.features])
     if table_hash(table) != entry.table_hash:
         raise LuciolaError("its values do not match the pinned hash")
+    if entry.order_hash and checksum("\n".join(_rows(table))) != entry.order_hash:
+        raise LuciolaError("its rows are not in UCI's order, which the file-order split needs")
     return table.reset_index(drop=True)
 
 
 def table_hash(table: pd.DataFrame) -> str:
     """A SHA-256 of the values, whatever the order of the rows."""
-    rows = sorted(json.dumps(row) for row in table.itertuples(index=False, name=None))
-    return hashlib.sha256("\n".join(rows).encode()).hexdigest()
+    return checksum("\n".join(sorted(_rows(table))))
+
+
+def _rows(table: pd.DataFrame) -> list[str]:
+    return [json.dumps(row) for row in table.itertuples(index=False, name=None)]
 
 
 def _named(cells: pd.DataFrame, layout: str) -> pd.DataFrame:

@@ -1,94 +1,111 @@
-"""Downloads from OpenML and UCI, with a limit on the time that a bad server can cost."""
+"""Downloads that outlast a slow or flaky network, and give up soon on a dead one."""
 
-import logging
 import os
 import time
-from collections import defaultdict
 from collections.abc import Callable
-from concurrent.futures import Future
+from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from threading import Thread
-from unittest.mock import patch
 
+from luciola.datasets.options import check_limit
 from luciola.errors import LuciolaError
+from luciola.storage import checksum, write
 
-UCI_URL = "https://archive.ics.uci.edu/ml/machine-learning-databases"
-PATIENCE = 20.0
-"""Seconds that one server's failures may cost, over all the sets."""
-_FORGIVEN_AFTER = 120.0
-_failures: dict[str, list[tuple[float, float]]] = defaultdict(list)  # when, and what it cost
-
-
-def from_openml(openml_id: int, patience: float | None = None) -> str:
-    """Return the ARFF text of a data set."""
-    _require_online()
-    import openml  # slow to import, and it makes folders
-
-    server = os.environ.get("LUCIOLA_OPENML_URL", openml.config.server)
-
-    def download() -> str:
-        dataset = openml.datasets.get_dataset(openml_id, download_data=True)
-        return Path(str(dataset.data_file)).read_text(encoding="utf-8")
-
-    # openml never rechecks its cache and is not safe in parallel, so it gets an empty one each
-    # time. It checks a sum for ARFF but not for parquet, and its retries take 10 s a set.
-    with (
-        TemporaryDirectory(ignore_cleanup_errors=True) as cache,
-        patch.dict(os.environ, OPENML_SKIP_PARQUET="true"),
-        patch.multiple(
-            openml.config, server=server, connection_n_retries=1, _root_cache_directory=Path(cache)
-        ),
-    ):
-        return _within_patience(server, download, patience or PATIENCE)
+SILENCE = 25.0
+"""Seconds without a byte after which a request is dropped. A whole download may take any time."""
+PAUSES = (0.5, 1.0, 2.0)
+"""Seconds before each further try."""
+SKIPPED_FOR = 60.0
+"""Seconds for which a dead server is not asked for the next set."""
+_OPENML_BUSY = b"<oml:code>107</oml:code>"
 
 
-def from_uci(folder: str, file: str, sha256: str) -> str:
-    """Return the text of one of UCI's files."""
-    _require_online()
-    import pooch
-
-    server = os.environ.get("LUCIOLA_UCI_URL", UCI_URL)
-    pooch.get_logger().setLevel(logging.WARNING)
-
-    def download() -> str:
-        with TemporaryDirectory() as scratch:
-            saved = pooch.retrieve(f"{server}/{folder}/{file}", f"sha256:{sha256}", path=scratch)
-            return Path(saved).read_text(encoding="utf-8")
-
-    return _within_patience(server, download, PATIENCE)
+class Passing(LuciolaError):
+    """A failure that another try may not meet."""
 
 
-def _require_online() -> None:
-    if os.environ.get("LUCIOLA_OFFLINE", "").lower() not in ("", "0", "false", "no"):
-        raise LuciolaError("not tried, as LUCIOLA_OFFLINE is set")
+class _Unreachable(Passing):
+    """No connection could be made."""
 
 
-def _within_patience(server: str, download: Callable[[], str], patience: float) -> str:
-    """Download in a thread that can be abandoned: openml has no timeout, and a server may drip."""
-    start = time.monotonic()
-    left = patience - sum(cost for at, cost in _failures[server] if start - at < _FORGIVEN_AFTER)
-    if left <= 0:
-        raise LuciolaError("not tried, as the server has not been answering")
-    outcome: Future[str] = Future()
+class _Silent(LuciolaError):
+    """The server accepted the request and sent nothing."""
 
-    def work() -> None:
+
+@dataclass
+class Downloader:
+    notes: Path | None = None
+    """A folder in which parallel jobs tell each other of dead servers."""
+    _dead: dict[str, tuple[float, str]] = field(default_factory=dict)
+
+    def get(self, server: str, url: str, is_right: Callable[[bytes], bool] | None = None) -> bytes:
+        """The content at `url`. `server` names who serves it, and `is_right` checks a checksum."""
+        if os.environ.get("LUCIOLA_OFFLINE", "").lower() not in ("", "0", "false", "no"):
+            raise LuciolaError("not tried, as LUCIOLA_OFFLINE is set")
+        origin = f"{server} {url.split('/')[2:3]}"
+        note = self.notes and self.notes / checksum(origin)[:12]
+        if note and note.is_file():
+            self._dead[origin] = note.stat().st_mtime, note.read_text(encoding="utf-8")
+        since, cause = self._dead.get(origin, (0.0, ""))
+        if time.time() - since < SKIPPED_FOR:
+            raise LuciolaError(cause)
         try:
-            outcome.set_result(download())
-        except Exception as error:
-            outcome.set_exception(error)
+            return _with_retries(url, is_right)
+        except (_Unreachable, _Silent) as error:
+            self._dead[origin] = time.time(), str(error)
+            if note:
+                write(note, str(error))
+            raise
 
-    Thread(target=work, daemon=True).start()
+
+DOWNLOADER = Downloader()
+
+
+def _with_retries(url: str, is_right: Callable[[bytes], bool] | None) -> bytes:
+    def attempt() -> bytes:
+        content = _request(url, stalls)
+        if is_right and not is_right(content):
+            raise Passing("the download has a wrong checksum")
+        return content
+
+    stalls: list[Exception] = []
+    for pause in PAUSES:
+        with suppress(Passing):
+            return attempt()
+        time.sleep(pause)
+    return attempt()
+
+
+def _request(url: str, stalls: list[Exception]) -> bytes:
+    """One try. The library's own messages run to many lines, so each gets a short one."""
+    import requests  # most runs download nothing
+    from urllib3.exceptions import MaxRetryError, ReadTimeoutError
+
+    content = bytearray()
     try:
-        return outcome.result(timeout=left)
-    except Exception as error:
-        _failures[server].append((time.monotonic(), time.monotonic() - start))
-        raise LuciolaError(_cause(error) if outcome.done() else "no answer in time") from error
-
-
-def _cause(error: Exception) -> str:
-    if "checksum" in str(error).lower() or "hash" in str(error).lower():
-        return "the download has a wrong checksum"
-    if "Connection" in type(error).__name__:
-        return "could not connect"
-    return " ".join(str(error).split())[:160] or type(error).__name__
+        with requests.get(url, timeout=SILENCE, stream=True) as reply:
+            for chunk in reply.iter_content(1 << 16):
+                content += chunk
+                check_limit("bytes", len(content), "Use a sample of it.", "The download")
+    except requests.Timeout:
+        raise _Silent(f"no answer for {SILENCE:g} s") from None
+    except requests.exceptions.SSLError:
+        raise _Unreachable("no secure connection; check REQUESTS_CA_BUNDLE") from None
+    except requests.exceptions.ProxyError:
+        raise _Unreachable("could not connect through the proxy") from None
+    except (requests.ConnectionError, requests.exceptions.ChunkedEncodingError) as error:
+        cause = error.args[0] if error.args else None
+        if isinstance(cause, MaxRetryError):
+            raise _Unreachable("could not connect") from None
+        stalls += [error] * isinstance(cause, ReadTimeoutError)
+        if len(stalls) > 1:
+            raise _Silent(f"it stopped sending for {SILENCE:g} s, twice") from None
+        raise Passing("the connection broke off") from None
+    except requests.RequestException as error:
+        raise LuciolaError(f"could not ask for {url} ({type(error).__name__})") from None
+    if reply.status_code >= 400 and _OPENML_BUSY in content:
+        raise Passing("its database is busy (error 107)")
+    if reply.status_code >= 400:
+        passing = reply.status_code >= 500 or reply.status_code in (408, 429)
+        raise (Passing if passing else LuciolaError)(f"it answered HTTP {reply.status_code}")
+    return bytes(content)

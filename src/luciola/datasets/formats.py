@@ -17,8 +17,10 @@ import pandas as pd
 import pyarrow.parquet
 from python_calamine import CalamineError, CalamineWorkbook
 
-from luciola.datasets import downloads
+from luciola.datasets import openml
+from luciola.datasets.downloads import DOWNLOADER
 from luciola.datasets.options import ReadOptions, check_limit, check_shape, is_number, simplify
+from luciola.datasets.sources import cache_folder
 from luciola.errors import LuciolaError, unknown
 
 # Detection among all the legacy encodings guesses wrong on a table's few words.
@@ -29,7 +31,6 @@ _ARFF_KIND = re.compile(
     r"""^(\s*@attribute\s+(?:'[^']*'|"[^"]*"|\S+)\s+)(integer|date)\b.*""", re.I | re.MULTILINE
 )
 _HEADER_WITHIN = 50
-_OPENML_PATIENCE = 50.0
 
 
 @dataclass
@@ -39,16 +40,15 @@ class Sheet:
     cells: pd.DataFrame
     notes: list[str] = field(default_factory=list)
     delimiter: str | None = None
+    target: str | None = None
+    """The class column, where the source names one."""
+    ignored: list[str] = field(default_factory=list)
+    """The columns that the source says are no features."""
 
 
-def openml_id(file: str) -> int | None:
-    match = re.fullmatch(r"(?:openml:)?(\d+)", file, re.IGNORECASE)
-    return int(match[1]) if match and not Path(file).is_file() else None
-
-
-def read_sheet(options: ReadOptions) -> Sheet:
-    if (number := openml_id(options.file)) is not None:
-        return _from_arff(downloads.from_openml(number, _OPENML_PATIENCE), "from OpenML")
+def read_sheet(options: ReadOptions, cache: Path | None = None) -> Sheet:
+    if (number := options.openml_id) is not None:
+        return _from_openml(openml.cached(number, cache_folder(cache), DOWNLOADER))
     path = Path(options.file)
     if not path.is_file():
         raise LuciolaError("There is no such file; check the path.")
@@ -65,6 +65,16 @@ def read_sheet(options: ReadOptions) -> Sheet:
     if suffix == ".arff":
         return _from_arff(text, f"ARFF in {encoding}")
     return _from_delimited(text, encoding, options)
+
+
+def _from_openml(served: openml.Served) -> Sheet:
+    if served.is_parquet:
+        sheet = _from_parquet(served.file, "OpenML's Parquet, for which it gives no checksum")
+    else:
+        sheet = _from_arff(_decode(served.content, None)[0], "from OpenML")
+    sheet.target = served.targets[0] if len(served.targets) == 1 else None
+    sheet.ignored = served.ignored
+    return sheet
 
 
 def _decode(data: bytes, encoding: str | None) -> tuple[str, str]:
@@ -139,7 +149,7 @@ def _from_workbook(path: Path, options: ReadOptions) -> Sheet:
     return sheet
 
 
-def _from_parquet(path: Path) -> Sheet:
+def _from_parquet(path: Path | io.BytesIO, note: str = "Parquet") -> Sheet:
     try:
         metadata = pyarrow.parquet.read_metadata(path)
         check_shape(metadata.num_rows, metadata.num_columns)
@@ -153,7 +163,7 @@ def _from_parquet(path: Path) -> Sheet:
         for name, column in frame.items()
         if column.dtype == object and column.map(lambda cell: isinstance(cell, _OPAQUE)).any()
     ]
-    sheet = _from_typed(frame.drop(columns=opaque), "Parquet")
+    sheet = _from_typed(frame.drop(columns=opaque), note)
     sheet.notes += [f"left out column {name!r}: neither numbers nor text" for name in opaque]
     return sheet
 

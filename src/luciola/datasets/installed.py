@@ -1,11 +1,13 @@
-"""The four sets that need no file: three ship with scikit-learn, and balance is a rule."""
+"""The four sets that need no file: three ship with scikit-learn, and balance is a rule.
+
+scikit-learn takes a second to import, so each imports it only when called.
+"""
 
 from collections.abc import Callable
 from itertools import product
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.datasets import load_breast_cancer, load_iris, load_wine
 
 
 def _balance() -> tuple[ArrayLike, ArrayLike]:
@@ -15,11 +17,15 @@ def _balance() -> tuple[ArrayLike, ArrayLike]:
 
 
 def _cancer() -> tuple[ArrayLike, ArrayLike]:
+    from sklearn.datasets import load_breast_cancer
+
     rows, labels = load_breast_cancer(return_X_y=True)
     return rows, np.array(["M", "B"])[labels]
 
 
 def _iris() -> tuple[ArrayLike, ArrayLike]:
+    from sklearn.datasets import load_iris
+
     iris = load_iris()
     # scikit-learn corrects these two rows; the literature used UCI's.
     iris.data[[34, 37]] = 4.9, 3.1, 1.5, 0.1
@@ -27,6 +33,8 @@ def _iris() -> tuple[ArrayLike, ArrayLike]:
 
 
 def _wine() -> tuple[ArrayLike, ArrayLike]:
+    from sklearn.datasets import load_wine
+
     rows, labels = load_wine(return_X_y=True)
     return rows, labels + 1
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from luciola.errors import LuciolaError
 
@@ -33,6 +34,11 @@ class ReadOptions:
     drop: Sequence[str] = ()
     nominal: Sequence[str] = ()
     numeric: Sequence[str] = ()
+
+    @property
+    def openml_id(self) -> int | None:
+        match = re.fullmatch(r"(?:openml:)?(\d+)", self.file, re.IGNORECASE)
+        return int(match[1]) if match and not Path(self.file).is_file() else None
 
 
 def check_limit(what: str, count: int, cure: str, subject: str = "It") -> None:

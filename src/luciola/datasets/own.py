@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import pandas as pd
 
 from luciola.datasets import columns
-from luciola.datasets.formats import read_sheet
+from luciola.datasets.formats import Sheet, read_sheet
 from luciola.datasets.options import ReadOptions, check_limit, is_number, simplify
 from luciola.errors import LuciolaError, unknown
 
@@ -21,15 +22,15 @@ class Reading:
     """How the file was read, and what was left out."""
 
 
-def read_own(options: ReadOptions) -> Reading:
+def read_own(options: ReadOptions, cache: Path | None = None) -> Reading:
     try:
-        return _read(options)
+        return _read(read_sheet(options, cache), options)
     except LuciolaError as error:
         raise LuciolaError(f"{options.file}: {error}") from None
 
 
-def _read(options: ReadOptions) -> Reading:
-    sheet = read_sheet(options)
+def _read(sheet: Sheet, options: ReadOptions) -> Reading:
+    options = replace(options, target=options.target or sheet.target)
     notes = sheet.notes
     names = [name or f"unnamed {place + 1}" for place, name in enumerate(sheet.cells.columns)]
     target = _find_target(names, options)
@@ -40,7 +41,11 @@ def _read(options: ReadOptions) -> Reading:
     notes += [f"left out column {name!r}: as asked" for name in sorted(dropped)]
     declared = {name for name in names if isinstance(cells[name].dtype, pd.CategoricalDtype)}
     numeric = _find_all(options.numeric, names)
-    nominal = (_find_all(options.nominal, names) | declared) - numeric
+    nominal = _find_all(options.nominal, names)
+    ignored = set(sheet.ignored).intersection(names) - {target} - dropped - numeric - nominal
+    notes += [f"left out column {name!r}: OpenML marks it so" for name in sorted(ignored)]
+    dropped |= ignored
+    nominal = (nominal | declared) - numeric
     # A code such as 0 may mean "missing" among measurements, and still be a class.
     words = replace(options, missing=[word for word in options.missing if not is_number(word)])
     kept = [name for name in names if name not in dropped]

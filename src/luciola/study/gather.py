@@ -55,7 +55,6 @@ def gather_catalogue(
 def gather_own(entries: list[dict[str, Any]], taken: set[str], results: Path) -> list[Gathered]:
     if not entries:
         return []
-    from luciola.datasets.formats import openml_id
     from luciola.datasets.own import read_own
 
     gathered = []
@@ -64,7 +63,7 @@ def gather_own(entries: list[dict[str, Any]], taken: set[str], results: Path) ->
         options = ReadOptions(**{key: _as_text(value) for key, value in entry.items()})
         if options.name in taken:
             raise LuciolaError(f"The data set name {options.name!r} is taken; choose another.")
-        number = openml_id(options.file)
+        number = options.openml_id
         stem = options.name or (f"openml-{number}" if number else Path(options.file).stem)
         numbered = (f"{stem} ({n})" for n in range(2, len(taken) + 3))
         name = next(name for name in (stem, *numbered) if name not in taken)

@@ -54,7 +54,7 @@ def experiments(
             yield Job("scaling", exact, sets, seed, 0, splits)
         if "published" in side and sets[0].stream in CATALOGUE:
             yield Job("spread", exact, sets, seed, 0, settings["spread_splits"])
-            if ordered := [s for s in sets if CATALOGUE[s.name].has_file_order]:
+            if ordered := [s for s in sets if CATALOGUE[s.name].order_hash]:
                 yield Job("file-order", exact, ordered, seed)
 
     for method in optimizers:

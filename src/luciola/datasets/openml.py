@@ -1,0 +1,94 @@
+"""Gets a data set from OpenML: its description, and its ARFF or else its Parquet.
+
+OpenML's own client is not used, since it has no timeout and never rechecks its cache.
+"""
+
+import csv
+import hashlib
+import io
+import os
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from xml.etree import ElementTree
+
+from luciola.datasets.downloads import Downloader
+from luciola.errors import LuciolaError
+from luciola.storage import write
+
+API = "https://www.openml.org/api/v1/xml"
+
+
+@dataclass(frozen=True)
+class Served:
+    description: bytes
+    """OpenML's XML."""
+    content: bytes
+
+    @property
+    def is_parquet(self) -> bool:
+        return self.content.startswith(b"PAR1")
+
+    @property
+    def file(self) -> io.BytesIO:
+        return io.BytesIO(self.content)
+
+    @property
+    def targets(self) -> list[str]:
+        return self._columns("default_target_attribute")
+
+    @property
+    def ignored(self) -> list[str]:
+        """The columns that OpenML says are no features."""
+        return self._columns("row_id_attribute") + self._columns("ignore_attribute")
+
+    def is_whole(self) -> bool:
+        if self.is_parquet:  # OpenML gives no checksum for it
+            return self.content.endswith(b"PAR1")
+        md5 = hashlib.md5(self.content, usedforsecurity=False).hexdigest()
+        return _fields(self.description, "md5_checksum") in ([], [md5])
+
+    def _columns(self, name: str) -> list[str]:
+        lists = csv.reader(_fields(self.description, name), skipinitialspace=True)
+        return [column for columns in lists for column in columns]
+
+
+def download(number: int, downloader: Downloader) -> Served:
+    api = os.environ.get("LUCIOLA_OPENML_URL", API).rstrip("/")
+    description = downloader.get("OpenML", f"{api}/data/{number}")
+    causes = []
+    for kind, field in (("ARFF", "url"), ("Parquet", "parquet_url")):
+        for url in _fields(description, field):
+            try:
+                content = downloader.get(kind, url, lambda c: Served(description, c).is_whole())
+                return Served(description, content)
+            except LuciolaError as error:
+                causes.append(f"for the {kind}, {error}")
+    raise LuciolaError(", and ".join(causes) or "its description names no file")
+
+
+def cached(number: int, cache: Path, downloader: Downloader) -> Served:
+    """A user's set, downloaded once."""
+    files = cache / f"openml-{number}.xml", cache / f"openml-{number}.data"
+    with suppress(OSError, LuciolaError):
+        if (served := Served(*(file.read_bytes() for file in files))).is_whole():
+            return served
+    try:
+        served = download(number, downloader)
+    except LuciolaError as error:
+        raise LuciolaError(
+            f"It could not be had from OpenML ({error}). Check the id, or download the file from "
+            f"https://www.openml.org/d/{number} and name that."
+        ) from None
+    with suppress(OSError):  # a cache that cannot be written only costs another download
+        write(files[1], served.content)
+        write(files[0], served.description)
+    return served
+
+
+def _fields(description: bytes, name: str) -> list[str]:
+    try:
+        found = ElementTree.fromstring(description).iterfind(f"{{*}}{name}")
+    except ElementTree.ParseError:
+        raise LuciolaError("its answer is no description of a data set") from None
+    return [element.text.strip() for element in found if element.text]
