@@ -1,40 +1,38 @@
 """The main job: get the data, run the experiments, and write the tables, figures and report."""
 
 import sys
+from pathlib import Path
 
-from luciola.study.state import Study
+from luciola.pipeline.rules import Rules
 
-study = Study.from_snakemake(config)
-STEP = [sys.executable, "-P", "-m", "luciola.study.steps"]
-
-
-localrules:
-    all,
-    plan,
-    publish,
-    methods_ran,
-    check,
-    accept,
+luciola = Rules(config, workflow)
+plan, FOLDER, PRIVATE = luciola.plan, luciola.folder, luciola.private
+STEP = lambda _: luciola.step
+LOGS = PRIVATE / "logs"
 
 
-include: "workflow/rules/experiments.smk"
+report: "workflow/report.rst"
+
+
+include: "workflow/rules/data.smk"
+include: "workflow/rules/runs.smk"
+include: "workflow/rules/exhibits.smk"
 include: "workflow/rules/report.smk"
 include: "workflow/rules/regression.smk"
 
 
 rule all:
     default_target: True
+    localrule: True
     input:
-        run_files,
-        rules.report.output,
-        finishing_steps,
+        rules.publish.output,
     message:
         "Finishing"
 
 
 onstart:
-    study.require_free()
+    luciola.start()
 
 
 onsuccess:
-    print(study.summary(), file=sys.stderr)
+    print(luciola.summary(), file=sys.stderr)

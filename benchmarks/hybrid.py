@@ -1,6 +1,6 @@
 """How much of the hybrid's fit is its own work, not its base learners' or k-means'.
 
-uv run python benchmarks/hybrid.py
+python benchmarks/hybrid.py
 """
 
 import time

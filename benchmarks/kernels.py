@@ -1,6 +1,6 @@
 """The objective against this core's peak, and the exact solver against a NumPy one.
 
-uv run python benchmarks/kernels.py
+python benchmarks/kernels.py
 """
 
 import timeit

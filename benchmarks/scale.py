@@ -1,6 +1,6 @@
 """Time and peak memory of each classifier as the data grow, each in a process capped at 4 GB.
 
-uv run python benchmarks/scale.py [NAME...]
+python benchmarks/scale.py [NAME...]
 """
 
 import json

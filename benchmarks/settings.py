@@ -1,6 +1,6 @@
 """How the optimizers' defaults were chosen: median gaps on made-up data, not on the 13 sets.
 
-uv run python benchmarks/settings.py
+python benchmarks/settings.py
 """
 
 from dataclasses import fields

@@ -129,9 +129,9 @@ def measure(name: str, seed: int) -> list[dict[str, object]]:
 def compile_seconds() -> list[float]:
     """To have every kernel ready: with an empty cache, and then with the cache that that leaves."""
     code = (
-        "import time; from luciola.experiments.warm_up import OPTIMIZERS, compile_kernels; "
-        "start = time.process_time(); compile_kernels(OPTIMIZERS); print(time.process_time() - "
-        "start)"
+        "import time; from luciola.methods import METHODS; "
+        "from luciola.protocol.warm_up import compile_kernels; start = time.process_time(); "
+        "compile_kernels(METHODS.values()); print(time.process_time() - start)"
     )
     with TemporaryDirectory() as cache:
         environment = os.environ | {"NUMBA_CACHE_DIR": cache}

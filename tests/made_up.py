@@ -3,11 +3,17 @@
 import numpy as np
 import pandas as pd
 
-from luciola.analysis.design import DatasetInfo, Design, MethodInfo
-from luciola.analysis.summaries import summarise
-from luciola.study.settings import defaults
+from luciola.analysis.design import Design
+from luciola.analysis.numbers import Numbers
+from luciola.configuration.settings import defaults
+from luciola.datasets.gather import DatasetInfo
+from luciola.methods import METHODS, Method
+from luciola.report import contents
+from luciola.report.document import compose
+from luciola.report.writer import render
+from luciola.studies import all_studies
 
-NOTHING_PUBLISHED = pd.DataFrame(columns=["dataset", "method", "cep", "status"])
+STUDIES = list(all_studies().values())
 
 
 def runs_of(means, experiment="main", splits=6, sets=None, gap=1e-5):
@@ -40,13 +46,48 @@ def runs_of(means, experiment="main", splits=6, sets=None, gap=1e-5):
 def design_of(runs, classes=("yes", "no"), own=()):
     main = runs[runs["experiment"] == "main"]
     sets = [
-        DatasetInfo(name, 100, 75, 3, 0, 3, 0, list(classes), "0" * 64)
+        DatasetInfo(name, 100, 3, 0, 3, 0, list(classes), "0" * 64)
         for name in main["dataset"].unique()
     ]
-    optimizers = ("fa", "pso", "ga", "abc", "srfa", *own)
-    methods = [MethodInfo(m, m in optimizers, m in own, f"{m}()") for m in main["method"].unique()]
-    return Design(defaults() | {"splits": main["split"].nunique()}, sets, methods)
+    methods = [
+        METHODS.get(name) or Method(name, name, is_optimizer=name in own, own=name in own)
+        for name in main["method"].unique()
+    ]
+    return Design(defaults() | {"splits": main["split"].nunique()}, methods, sets)
 
 
-def numbers_of(runs, published=NOTHING_PUBLISHED):
-    return summarise(runs, design_of(runs), published)
+def runs_for(study, runs, design):
+    wanted = [(e.task.name, m.name) for e in study.experiments for m in e.methods(design)]
+    return runs[pd.MultiIndex.from_frame(runs[["experiment", "method"]]).isin(wanted)]
+
+
+def numbers_of(runs, design=None):
+    design = design or design_of(runs)
+    parts = [study.numbers(runs_for(study, runs, design), design) for study in STUDIES]
+    return Numbers({key: value for part in parts for key, value in part.items()})
+
+
+def findings_of(runs):
+    return [found for _, found in contents.findings(STUDIES, numbers_of(runs), design_of(runs))]
+
+
+def tables_of(runs, design=None):
+    design = design or design_of(runs)
+    files = contents.table_files(contents.all_tables(STUDIES, numbers_of(runs, design), design))
+    return {name: content.decode() for name, content in files.items()}
+
+
+def files_of(runs, **design_options):
+    """Every table and figure, and the report."""
+    design = design_of(runs, **design_options)
+    numbers = numbers_of(runs, design)
+    pictures = {
+        picture.name: picture
+        for study in STUDIES
+        for picture in contents.pictures(study, runs_for(study, runs, design), numbers, design)
+    }
+    definitions = {method.name: f"{method.name}()" for method in design.methods}
+    files = render(compose(STUDIES, runs, numbers, design, pictures, definitions, []))
+    for name, picture in pictures.items():
+        files |= {f"figures/{name}.png": picture.png, f"figures/{name}.pdf": picture.pdf}
+    return files | tables_of(runs, design) | {"numbers.csv": numbers.to_csv()}

@@ -77,6 +77,43 @@ def test_a_method_that_raises_is_named_and_the_rest_are_kept(flowers, tmp_path, 
     assert list(ceps("out")) == ["fa mean", "fa sd", "exact mean", "exact sd"]
 
 
+def test_a_method_that_fails_in_one_study_keeps_its_place_in_the_others(flowers, tmp_path, capsys):
+    (tmp_path / "fussy.py").write_text(
+        "class Fussy:\n    def search(self, problem, rng):\n        problem(rng.random(12))\n"
+    )
+    with pytest.raises(SystemExit, match="1"):
+        main(
+            [
+                "compare",
+                "iris",
+                "--out",
+                "out",
+                *SMALL[:4],
+                "--side-studies",
+                "functions",
+                "--methods",
+                "fa,fussy:Fussy",
+            ]
+        )
+    assert "Fussy failed and is left out of functions: " in capsys.readouterr().err
+    assert "Fussy mean" in ceps("out")
+    assert "Fussy" not in (tmp_path / "out/tables/functions.csv").read_text()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["glass"], "None of the data sets"),
+        (["iris", "--methods", "alone:Broken"], "Broken failed"),
+    ],
+)
+def test_with_nothing_to_report_it_says_why(arguments, message, flowers, tmp_path, capsys):
+    (tmp_path / "alone.py").write_text("class Broken:\n    def search(self, p, r):\n        1 / 0")
+    with pytest.raises(SystemExit, match="1"):
+        main(["compare", "--out", "out", *SMALL, *arguments])
+    assert message in capsys.readouterr().err
+
+
 def test_an_earlier_studys_tables_go_and_the_users_files_stay(flowers, tmp_path):
     main(["compare", "iris", "--out", "out", *SMALL])
     (tmp_path / "out/tables/mine.tex").touch()
@@ -113,6 +150,7 @@ def test_compare_does_not_replace_its_own_input(flowers, capsys):
         (["flower.csv", "--target", "kind", "--out", "out"], "no such file"),
         (["flowers.csv", "--target", "kind", "--out", "flowers.csv/out"], "Cannot write to"),
         (["iris", "--out", "out", "--splits", "0"], "'splits'"),
+        (["iris", "--out", "out", "--rerun", "faa"], "Did you mean 'fa'?"),
         (["iris", "--out", "out", "--config", "none.yaml"], "none.yaml"),
     ],
 )

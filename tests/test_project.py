@@ -10,8 +10,8 @@ import yaml
 
 import luciola
 from luciola import storage
-from luciola.study.locations import ROOT
-from luciola.study.settings import defaults
+from luciola.configuration.settings import defaults
+from luciola.locations import ROOT
 
 
 def test_requirements_txt_pins_what_the_lock_file_does():

@@ -34,9 +34,7 @@ properties:
   splits: {$ref: "#/$defs/count"}
   budget: {$ref: "#/$defs/budget"}
   vote_budget: {$ref: "#/$defs/budget"}
-  side_studies:
-    type: array
-    items: {enum: [ablation, weights, mixed, functions, seeds, scaling, published, example]}
+  side_studies: {type: array, items: {type: string}}
   side_splits: {$ref: "#/$defs/count"}
   seed_repeats: {type: integer, minimum: 2}
   function_runs: {$ref: "#/$defs/count"}
@@ -56,3 +54,4 @@ $defs:
         source: {type: string}
         name: {type: string, minLength: 1}
         settings: {type: object}
+        files: {type: array, items: {type: string}}

@@ -13,7 +13,7 @@ splits: 30
 budget: 20000
 vote_budget: 2000
 
-side_studies: [ablation, weights, mixed, functions, seeds, scaling, published, example]
+side_studies: [all]
 side_splits: 10
 seed_repeats: 3
 function_runs: 30

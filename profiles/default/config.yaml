@@ -1,5 +1,8 @@
 # Snakemake reads this by itself. Every step can safely be done again after a crash.
 rerun-incomplete: true
+# Luciola's receipts say what is out of date. Snakemake's other triggers would restart the jobs
+# that configurations share.
+rerun-triggers: [mtime]
 show-failed-logs: true
 scheduler: greedy
 quiet: [reason, host]

@@ -14,10 +14,8 @@ from luciola.datasets.options import ReadOptions
 from luciola.errors import LuciolaError, exit_on_error, require_count
 
 _STUDY_KEYS = ("methods", "extra_methods", "splits", "budget", "seed", "side_studies", "study")
-# `compare` is about the user's data, so it leaves out the studies that do not use any.
 _COMPARE_DEFAULTS: dict[str, Any] = {
     "study": "compare",
-    "side_studies": ["ablation", "weights", "mixed", "seeds", "scaling"],
     "splits_per_job": 5,
     "datasets": [],
     "extra_datasets": [],
@@ -79,10 +77,17 @@ def _add_study_options(parser: argparse.ArgumentParser, cores: int) -> None:
         metavar="MODULE:NAME",
         help="your optimizer or classifier, as module:Name or 'label=module:Name(setting=1)'",
     )
-    add("--splits", type=int, metavar="N", help="the number of random 75/25 splits")
+    add("--splits", type=int, metavar="N", help="the number of random splits")
     add("--budget", type=int, metavar="N", help="evaluations for each optimizer")
     add("--seed", type=int, metavar="N", help="the base seed")
-    add("--side-studies", metavar="A,B", help="the side studies to run, or none")
+    add("--side-studies", metavar="A,B", help="the side studies to run, all, or none")
+    add(
+        "--rerun",
+        action="append",
+        default=[],
+        metavar="METHOD",
+        help="discard this method's stored runs, and do them again",
+    )
     add("--config", type=Path, metavar="YAML", help="a configuration file; flags override it")
     add("--cores", type=int, default=cores, metavar="N", help=f"jobs at a time (default {cores})")
 
@@ -106,24 +111,26 @@ def _given(options: argparse.Namespace, names: Sequence[str]) -> dict[str, Any]:
 
 
 def _changes(options: argparse.Namespace) -> dict[str, Any]:
-    from luciola.study.settings import read_yaml
+    from luciola.configuration.settings import read_yaml
 
     return (read_yaml(options.config) if options.config else {}) | _given(options, _STUDY_KEYS)
 
 
 def _reproduce(options: argparse.Namespace) -> int:
-    from luciola.study.locations import ROOT
-    from luciola.study.reproduce import reproduce
-    from luciola.study.settings import read_yaml, resolve
+    from luciola.configuration.settings import read_yaml, resolve
+    from luciola.locations import ROOT
+    from luciola.pipeline.reproduce import reproduce
 
     base = read_yaml(ROOT / "workflow/quick.yaml") if options.quick else {}
     targets = ["all", "paper"] if options.paper else []
-    return reproduce(resolve(base | _changes(options)), options.out, options.cores, targets)
+    settings = resolve(base | _changes(options))
+    return reproduce(settings, options.out, options.cores, targets, options.rerun)
 
 
 def _compare(options: argparse.Namespace) -> int:
+    from luciola.configuration.settings import resolve, split_list
     from luciola.datasets.catalogue import CATALOGUE
-    from luciola.study.settings import resolve, split_list
+    from luciola.studies import all_studies
 
     named = [name for name in options.files if name in CATALOGUE and not Path(name).is_file()]
     files = [file for file in options.files if file not in named]
@@ -135,7 +142,8 @@ def _compare(options: argparse.Namespace) -> int:
         reading | {"file": file, "target": targets[place % len(targets)]}
         for place, file in enumerate(files)
     ]
-    changes = _COMPARE_DEFAULTS | _changes(options)
+    side = [s.name for s in all_studies().values() if s.is_side_study and s.in_compare]
+    changes = _COMPARE_DEFAULTS | {"side_studies": side} | _changes(options)
     if isinstance(changes["datasets"], str):
         changes["datasets"] = split_list(changes["datasets"])
     for key, given in (("datasets", named), ("extra_datasets", own)):
@@ -143,7 +151,7 @@ def _compare(options: argparse.Namespace) -> int:
             changes[key] = [*changes[key], *(entry for entry in given if entry not in changes[key])]
     settings = resolve(changes)
 
-    from luciola.study.compare import compare
+    from luciola.pipeline.compare import compare
 
-    compare(settings, options.out, options.cores)
+    compare(settings, options.out, options.cores, options.rerun)
     return 0

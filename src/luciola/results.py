@@ -7,9 +7,9 @@ import pandas as pd
 
 from luciola.analysis.numbers import read_csv
 from luciola.errors import LuciolaError
+from luciola.protocol.runner import FORMAT
 
 _TEXT = ("experiment", "dataset", "method", "data_hash", "job")
-_NEWEST_FORMAT = 1
 
 
 def load_runs(folder: str | os.PathLike[str]) -> pd.DataFrame:
@@ -26,7 +26,7 @@ def load_runs(folder: str | os.PathLike[str]) -> pd.DataFrame:
         raise LuciolaError(
             f"{file} is not as Luciola wrote it; delete it and run the study again."
         ) from None
-    if newest > _NEWEST_FORMAT:
+    if newest > FORMAT:
         raise LuciolaError(f"{file} has format {newest}, which needs a newer Luciola; upgrade it.")
     return runs
 

@@ -3,13 +3,12 @@
 import numpy as np
 import pandas as pd
 import pytest
-from made_up import NOTHING_PUBLISHED, design_of, numbers_of, runs_of
+from made_up import findings_of, numbers_of, runs_of, tables_of
 
 from luciola import LuciolaError
-from luciola.analysis.design import BASE_LEARNERS, ENSEMBLES
-from luciola.analysis.published import read_published
-from luciola.report.tables import table_files
-from luciola.report.tables.verdicts import findings
+from luciola.storage import write
+from luciola.studies.ablation import BASE_LEARNERS, ENSEMBLES
+from luciola.studies.published import read_published
 
 LEVEL = np.full(13, 20.0)
 SWING = np.resize([1.0, -1.0], 13)
@@ -23,9 +22,8 @@ GAINS = [
 ]
 
 
-def verdict(words, runs, published=NOTHING_PUBLISHED):
-    found = findings(numbers_of(runs, published), design_of(runs))
-    (finding,) = [finding for finding in found if words in finding.claim]
+def verdict(words, runs):
+    (finding,) = [finding for finding in findings_of(runs) if words in finding.claim]
     return finding.verdict
 
 
@@ -49,7 +47,7 @@ def test_each_claim_of_beating_others(gain, expected):
             runs_of({"srfa": LEVEL, "fa": LEVEL + gain}, "mixed", 2),
         ]
     )
-    contests = [f for f in findings(numbers_of(runs), design_of(runs)) if "minimum" not in f.claim]
+    contests = [f for f in findings_of(runs) if "minimum" not in f.claim]
     assert [finding.verdict for finding in contests] == [expected] * 5
 
 
@@ -73,8 +71,13 @@ def with_spread(splits):
     return pd.concat([runs_of({"fa": [10]}), runs_of({"exact": [10]}, "spread", splits)])
 
 
-def figure(cep, status="recalled"):
-    return pd.DataFrame([{"dataset": "set 0", "method": "fa", "cep": cep, "status": status}])
+@pytest.fixture
+def figure(tmp_path, monkeypatch):
+    """Makes one figure all that the paper published."""
+    monkeypatch.chdir(tmp_path)
+    return lambda cep, status="recalled": write(
+        tmp_path / "data/published.csv", f"dataset,method,cep,status\nset 0,fa,{cep},{status}"
+    )
 
 
 @pytest.mark.parametrize(
@@ -87,19 +90,21 @@ def figure(cep, status="recalled"):
         (5, 20, "undecided"),
     ],
 )
-def test_typical_of_a_random_split(cep, splits, expected):
-    assert verdict("typical", with_spread(splits), figure(cep)) == expected
+def test_typical_of_a_random_split(cep, splits, expected, figure):
+    figure(cep)
+    assert verdict("typical", with_spread(splits)) == expected
 
 
-def test_figures_are_compared_at_two_decimals():
+def test_figures_are_compared_at_two_decimals(figure):
+    figure(2.22)
     runs = pd.concat([runs_of({"fa": [10]}), runs_of({"exact": [100 / 45]}, "spread", 1)])
-    assert numbers_of(runs, figure(2.22))["published", "set 0", "fa", "as_good"] == 1
+    assert numbers_of(runs)["published", "set 0", "fa", "as_good"] == 1
 
 
 @pytest.mark.parametrize("status", ["recalled", "checked"])
-def test_the_status_column_drives_every_warning(status):
-    runs = with_spread(20)
-    files = table_files(numbers_of(runs, figure(7.77, status)), design_of(runs))
+def test_the_status_column_drives_every_warning(status, figure):
+    figure(7.77, status)
+    files = tables_of(with_spread(20))
     showing = {name: text.lower() for name, text in files.items() if "7.77" in text}
     assert len(showing) == 6
     assert all(("recalled" in text) == (status == "recalled") for text in showing.values())
@@ -111,7 +116,9 @@ def test_the_status_column_drives_every_warning(status):
 )
 def test_the_claim_on_test_functions(ratios, expected):
     functions = runs_of({"fa": [10] * 3, "srfa": 10 * np.array(ratios)}, "functions", splits=10)
-    runs = pd.concat([runs_of({"fa": [10]}), functions.assign(objective=functions["cep"])])
+    runs = pd.concat(
+        [runs_of({"fa": [10], "srfa": [10]}), functions.assign(objective=functions["cep"])]
+    )
     assert verdict("test functions", runs) == expected
 
 

@@ -6,14 +6,13 @@ import subprocess
 from html import escape
 
 import pytest
-from made_up import NOTHING_PUBLISHED, design_of, runs_of
+from made_up import files_of, runs_of
 
-from luciola.analysis.summaries import summarise
+from luciola.ledger import Ledger
+from luciola.locations import ROOT
 from luciola.report import latex
 from luciola.report.pdf import compile_paper
-from luciola.report.writer import render_all
 from luciola.storage import write
-from luciola.study.locations import ROOT
 
 HOSTILE = ["a_b & 5%", "$x$", "<b>", "=1+1", "_[x]\\{^~#", "$\\bad$ é中"]
 needs_tex = pytest.mark.skipif(
@@ -22,14 +21,9 @@ needs_tex = pytest.mark.skipif(
 )
 
 
-def render(runs, **design_options):
-    design = design_of(runs, **design_options)
-    return render_all(runs, summarise(runs, design, NOTHING_PUBLISHED), design)
-
-
 def hostile_study():
     means = {name: [10 + place] * len(HOSTILE) for place, name in enumerate(HOSTILE)}
-    return render(runs_of(means, sets=HOSTILE), classes=HOSTILE[2:4], own=HOSTILE)
+    return files_of(runs_of(means, sets=HOSTILE), classes=HOSTILE[2:4], own=HOSTILE)
 
 
 @pytest.fixture(scope="module")
@@ -65,7 +59,8 @@ def test_names_stay_text_in_csv(files):
 def test_names_stay_text_in_latex_and_figures(files, tmp_path):
     for name, content in files.items():
         write(tmp_path / name, content)
-    paper = pdf_text(compile_paper(tmp_path))
+    write(tmp_path / "paper.pdf", compile_paper(Ledger(tmp_path)))
+    paper = pdf_text(tmp_path / "paper.pdf")
     assert "Overfull" not in (tmp_path / "paper.log").read_text()
     for text in (paper, pdf_text(tmp_path / "figures/convergence.pdf")):
         assert all(name in text for name in ("& 5%", "<b>", "=1+1", "U+4E2D"))
@@ -115,7 +110,7 @@ def test_drawing_twice_gives_the_same_bytes(files, monkeypatch):
 def test_too_little_to_test_gives_a_plain_statement(means, splits, statement):
     texts = {
         n: text
-        for n, text in render(runs_of(means, splits=splits)).items()
+        for n, text in files_of(runs_of(means, splits=splits)).items()
         if isinstance(text, str)
     }
     assert statement in texts["report.html"]

@@ -1,6 +1,6 @@
 """Kills the quick configuration at random moments, and fills its disk. The next run must recover.
 
-    uv run python tests/system/faults.py [KILLS]
+    python tests/system/faults.py [KILLS]
 
 The quick configuration stands in as the main job of a scratch copy, so that it has committed tables
 to damage. Filling the disk mounts a small tmpfs, which needs root on Linux.

@@ -32,7 +32,12 @@ wine.data.assign(grape=wine.target).to_csv('wines.csv', sep=';', decimal=',')"
 }
 
 try wheel "$(ls "$work"/dist/*.whl)"
-try git "git+file://$checkout"
+# A repository of its own, since nothing can be installed from a shallow checkout's URL.
+git init --quiet "$work/repository"
+git -C "$checkout" archive HEAD | tar -x -C "$work/repository"
+git -C "$work/repository" add --all
+git -C "$work/repository" -c user.name=test -c user.email=test@example.invalid commit --quiet -m Test
+try git "git+file://$work/repository"
 cmp "$work"/{wheel,git}/quick/results/quick/numbers.csv
 cmp "$work"/{wheel,git}/wines/numbers.csv
 echo "Both installations work, and give the same numbers."

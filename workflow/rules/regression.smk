@@ -1,24 +1,45 @@
-def complete_results(wildcards):
-    checkpoints.plan.get()
-    # Where the study cannot be checked, go straight to the step that says why.
-    return [*run_files(wildcards), *rules.report.output] if study.is_official() else []
+# Says at once, and not after the runs, why a configuration cannot be checked.
+rule official:
+    input:
+        [plan.set_receipt(name) for name in plan.sets] if luciola.is_main_study else [],
+    output:
+        temp(touch(PRIVATE / "official")),
+    log:
+        LOGS / "official.log",
+    localrule: True
+    priority: 2
+    params:
+        step=STEP,
+    message:
+        "Checking that this is the main job, with every set"
+    shell:
+        "{params.step:q} official > {log:q} 2>&1"
 
 
 rule check:
     input:
-        study.plan_file,
-        complete_results,
+        rules.official.output,
+        [plan.stages["report"].receipt] if luciola.is_main_study else [],
+    log:
+        LOGS / "check.log",
+    localrule: True
+    params:
+        step=STEP,
     message:
         "Comparing with data/reported.csv"
     shell:
-        "{STEP:q} check {study.name}"
+        "{params.step:q} check > {log:q} 2>&1 && cat {log:q}"
 
 
 rule accept:
     input:
-        study.plan_file,
-        complete_results,
+        rules.check.input,
+    log:
+        LOGS / "accept.log",
+    localrule: True
+    params:
+        step=STEP,
     message:
         "Rewriting data/reported.csv"
     shell:
-        "{STEP:q} accept {study.name}"
+        "{params.step:q} accept > {log:q} 2>&1 && cat {log:q}"

@@ -1,66 +1,86 @@
+# `update` stops Snakemake from deleting an output, which may be the user's, before the job starts.
 rule report:
     input:
-        run_files,
-        study.plan_file,
-        study.published_figures,
+        lambda _: luciola.stage_inputs("report"),
     output:
-        # Snakemake deletes a job's outputs before it starts, and the user may keep files here.
-        runs=update(study.folder / "runs.csv"),
-        numbers=update(study.folder / "numbers.csv"),
-        page=update(study.folder / "report.html"),
-        paper=update(study.folder / "paper.tex"),
-    params:
-        code=study.reporting_code,
+        plan.stages["report"].receipt,
+        update(FOLDER / "runs.csv"),
+        update(FOLDER / "numbers.csv"),
+        update(FOLDER / "report.html"),
+        update(FOLDER / "paper.tex"),
     log:
-        study.folder / "report.log",
+        LOGS / "report.log",
     resources:
         mem_mb=lambda _, attempt: 2000 * 4 ** (attempt - 1),
         runtime=30,
+    params:
+        step=STEP,
     message:
-        "Writing the tables, figures and report"
+        "Writing the report"
     shell:
-        "{STEP:q} report {study.name} > {log:q} 2>&1"
+        "{params.step:q} make report > {log:q} 2>&1"
 
 
-# tables/ and figures/ are not this rule's outputs: Snakemake deletes outputs before it starts a
-# job, and a crash must not cost a committed file.
-rule publish:
-    input:
-        rules.report.output,
-    output:
-        touch(study.published_flag),
-    message:
-        "Updating tables/, figures/ and the README"
-    shell:
-        "{STEP:q} publish {study.name}"
-
-
-# Fails last of all, so that one broken method leaves the others their report.
+# Fails after the report, so that one broken method leaves the others theirs.
 rule methods_ran:
     input:
-        rules.report.output,
+        plan.stages["report"].receipt,
     output:
-        touch(study.folder / "methods-ran"),
+        touch(PRIVATE / "methods-ran"),
+    log:
+        LOGS / "methods-ran.log",
+    localrule: True
+    params:
+        step=STEP,
     message:
         "Checking that every method ran"
     shell:
-        "{STEP:q} methods-ran {study.name}"
+        "{params.step:q} methods-ran > {log:q} 2>&1"
+
+
+# The committed files are not its outputs: only a main job with every set may change them.
+rule publish:
+    input:
+        rules.methods_ran.output,
+        lambda _: luciola.unless(luciola.is_published()),
+    output:
+        touch(PRIVATE / "published"),
+    log:
+        LOGS / "publish.log",
+    localrule: True
+    params:
+        step=STEP,
+    message:
+        "Updating tables/, figures/ and the README, if every set was had"
+    shell:
+        "{params.step:q} publish > {log:q} 2>&1"
 
 
 rule paper:
     input:
-        rules.report.output,
+        lambda _: luciola.stage_inputs("paper"),
     output:
-        study.folder / "paper.pdf",
+        plan.stages["paper"].receipt,
+        pdf=update(FOLDER / "paper.pdf"),
+    log:
+        LOGS / "paper.log",
     resources:
         mem_mb=1000,
         runtime=10,
+    params:
+        step=STEP,
     message:
-        "Compiling the PDF"
+        "Compiling {output.pdf}"
     shell:
-        "{STEP:q} paper {study.name}"
+        "{params.step:q} make paper > {log:q} 2>&1"
 
 
-def finishing_steps(_):
-    checkpoints.plan.get()
-    return rules.publish.output if study.is_official() else rules.methods_ran.output
+# A folder of exhibits as a target. As an output, Snakemake would delete the user's files in it.
+for kind in ("tables", "figures"):
+
+    rule:
+        name:
+            f"{FOLDER}/{kind}"
+        localrule: True
+        input:
+            plan.stages["report"].receipt,

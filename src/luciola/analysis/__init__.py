@@ -1,1 +1,1 @@
-"""Pure functions from result rows to summaries, tests and verdicts. Nothing here fits a model."""
+"""Measures, statistics and rules that any study can use. Nothing here fits a model."""

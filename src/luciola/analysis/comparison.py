@@ -9,6 +9,7 @@ import pandas as pd
 
 from luciola.analysis import statistics
 from luciola.analysis.design import ALL
+from luciola.analysis.measures import Measure
 from luciola.analysis.numbers import Numbers
 from luciola.arrays import Floats
 
@@ -32,17 +33,11 @@ def tied_with_best(scores: pd.DataFrame, best: str, test: Callable[[Floats], flo
 
 
 def add_comparison(
-    numbers: Numbers,
-    table: str,
-    runs: pd.DataFrame,
-    measure: str = "cep",
-    *,
-    higher_is_better: bool = False,
-    with_intervals: bool = False,
+    numbers: Numbers, table: str, runs: pd.DataFrame, measure: Measure, with_intervals: bool
 ) -> None:
-    sign = -1 if higher_is_better else 1
+    sign = -1 if measure.higher_is_better else 1
     overlaps = (runs["test_rows"] / runs["train_rows"]).groupby(runs["dataset"]).first()
-    for dataset, scores in by_dataset(runs, measure):
+    for dataset, scores in by_dataset(runs, measure.name):
         overlap = float(overlaps[dataset])
         best = scores.columns[statistics.settle(sign * scores.mean()).argmin()]
         tied = tied_with_best(scores, best, partial(statistics.paired_t, overlap=overlap))
@@ -55,7 +50,7 @@ def add_comparison(
                 )
             numbers.add(table, dataset, method, summary | {"bold": method in tied})
 
-    means = set_means(runs, measure)
+    means = set_means(runs, measure.name)
     if len(means) > 1:
         best = means.columns[statistics.settle(sign * means.mean()).argmin()]
         tied = tied_with_best(means, best, statistics.signed_rank)

@@ -1,8 +1,8 @@
 """Intervals and tests. Where the data are too few for one, it is NaN, and a p-value is 1."""
 
 import numpy as np
+import scipy  # it loads scipy.stats, which takes a second, on first use
 from numpy.typing import ArrayLike
-from scipy import stats
 
 from luciola.arrays import Floats
 
@@ -24,7 +24,7 @@ def mean_interval(values: Floats, overlap: float = 0.0) -> tuple[float, float]:
     """The 95% t interval. Over random splits, `overlap` is test rows over training rows."""
     if len(values) < 2:
         return _NO_INTERVAL
-    half = stats.t.ppf(1 - LEVEL / 2, len(values) - 1) * _standard_error(values, overlap)
+    half = scipy.stats.t.ppf(1 - LEVEL / 2, len(values) - 1) * _standard_error(values, overlap)
     return float(values.mean() - half), float(values.mean() + half)
 
 
@@ -36,7 +36,7 @@ def paired_t(differences: Floats, overlap: float) -> float:
     if not np.ptp(differences):
         return 0.0
     t = differences.mean() / _standard_error(differences, overlap)
-    return float(2 * stats.t.sf(abs(t), len(differences) - 1))
+    return float(2 * scipy.stats.t.sf(abs(t), len(differences) - 1))
 
 
 def signed_rank(differences: Floats) -> float:
@@ -44,10 +44,10 @@ def signed_rank(differences: Floats) -> float:
     differences = settle(differences)
     differences = differences[differences != 0]
     if len(differences) > 50:
-        return float(stats.wilcoxon(differences).pvalue)
+        return float(scipy.stats.wilcoxon(differences).pvalue)
     # With tied ranks, scipy's exact test takes a second. This one adds a rank at a time to the
     # distribution of their sum; doubling makes the ranks of ties whole numbers.
-    ranks = (2 * stats.rankdata(np.abs(differences))).astype(int)
+    ranks = (2 * scipy.stats.rankdata(np.abs(differences))).astype(int)
     chances = np.eye(1, ranks.sum() + 1)[0]
     for rank in ranks:
         chances = (chances + np.roll(chances, rank)) / 2
@@ -59,7 +59,7 @@ def leans_positive(differences: Floats) -> bool:
     """Which way the signed-rank test points; the mean can point the other way."""
     differences = settle(differences)
     differences = differences[differences != 0]
-    return bool((np.sign(differences) * stats.rankdata(np.abs(differences))).sum() > 0)
+    return bool((np.sign(differences) * scipy.stats.rankdata(np.abs(differences))).sum() > 0)
 
 
 def holm(p_values: ArrayLike) -> Floats:
@@ -72,19 +72,19 @@ def holm(p_values: ArrayLike) -> Floats:
 
 def median_interval(values: Floats) -> tuple[float, float]:
     """A 95% interval from order statistics. It takes six values or more."""
-    interval = stats.quantile_test(values).confidence_interval(1 - LEVEL)
+    interval = scipy.stats.quantile_test(values).confidence_interval(1 - LEVEL)
     return float(interval.low), float(interval.high)
 
 
 def share_interval(hits: int, trials: int) -> tuple[float, float]:
     """Clopper and Pearson's 95% interval."""
-    interval = stats.binomtest(hits, trials).proportion_ci(1 - LEVEL)
+    interval = scipy.stats.binomtest(hits, trials).proportion_ci(1 - LEVEL)
     return float(interval.low), float(interval.high)
 
 
 def mean_ranks(scores: Floats) -> Floats:
     """`scores` has a row for each set and a column for each method. The lowest has rank 1."""
-    return np.asarray(stats.rankdata(settle(scores), axis=1).mean(axis=0))
+    return np.asarray(scipy.stats.rankdata(settle(scores), axis=1).mean(axis=0))
 
 
 def friedman(scores: Floats) -> tuple[float, float]:
@@ -92,7 +92,7 @@ def friedman(scores: Floats) -> tuple[float, float]:
     scores = settle(scores)
     if scores.shape[0] < 2 or scores.shape[1] < 3 or not np.ptp(scores, axis=1).any():
         return np.nan, np.nan
-    result = stats.friedmanchisquare(*scores.T)
+    result = scipy.stats.friedmanchisquare(*scores.T)
     return float(result.statistic), float(result.pvalue)
 
 
@@ -100,7 +100,7 @@ def critical_difference(sets: int, methods: int) -> float:
     """Nemenyi's: mean ranks that lie further apart differ at the 5% level."""
     if sets < 2 or methods < 2:
         return np.nan
-    q = stats.studentized_range.ppf(1 - LEVEL, methods, np.inf) / np.sqrt(2)
+    q = scipy.stats.studentized_range.ppf(1 - LEVEL, methods, np.inf) / np.sqrt(2)
     return float(q * np.sqrt(methods * (methods + 1) / (6 * sets)))
 
 

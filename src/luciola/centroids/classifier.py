@@ -6,21 +6,14 @@ study, Swarm and Evolutionary Computation 1, 164-171.
 
 from typing import Any, Self
 
-import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 
-from luciola.centroids.exact import class_means, geometric_medians
-from luciola.centroids.objectives import OBJECTIVES, nearest
-from luciola.errors import LuciolaError, require_choice
-from luciola.estimators import Seed, generator, rows_to_classify, training_data
-from luciola.optimizers import OPTIMIZERS, get_optimizer
-from luciola.optimizers.problem import Optimizer, solve
-
-FORMULAS = ("exact", "mean")
+from luciola.centroids.placing import Centroids
+from luciola.estimators import rows_to_classify, training_data
 
 
-class CentroidClassifier(ClassifierMixin, BaseEstimator):
+class CentroidClassifier(ClassifierMixin, BaseEstimator, Centroids):
     """One centroid for each class; a row goes to the nearest, and a tie to the first class.
 
     Parameters
@@ -48,53 +41,9 @@ class CentroidClassifier(ClassifierMixin, BaseEstimator):
         The best value after each evaluation; one value for "exact" and "mean".
     """
 
-    def __init__(
-        self,
-        optimizer: str | Optimizer = "fa",
-        objective: str = "distance",
-        budget: int = 20_000,
-        random_state: Seed = None,
-    ) -> None:
-        self.optimizer = optimizer
-        self.objective = objective
-        self.budget = budget
-        self.random_state = random_state
-
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        require_choice("objective", self.objective, OBJECTIVES)
-        if isinstance(self.optimizer, str):
-            require_choice("optimizer", self.optimizer, [*OPTIMIZERS, *FORMULAS])
-        if self.optimizer == "exact" and self.objective != "distance":
-            raise LuciolaError("The mixed objective has no exact solver; choose an optimizer.")
         rows, classes, labels = training_data(self, X, y)
-        objective = OBJECTIVES[self.objective](rows, labels)
-
-        optimum = certificate = np.nan
-        if self.objective == "distance":
-            medians, certificate = geometric_medians(rows, labels)
-            optimum = objective.value(medians)
-
-        if self.optimizer == "exact":
-            centroids, history = medians, np.array([optimum])
-        elif self.optimizer == "mean":
-            centroids = class_means(rows, labels)
-            history = np.array([objective.value(centroids)])
-        else:
-            optimizer, rng = get_optimizer(self.optimizer), generator(self.random_state)
-            solution = solve(optimizer, objective, objective.dimension, self.budget, rng)
-            centroids, history = objective.centroids(solution.point), solution.history
-
-        self.classes_, self.centroids_, self.history_ = classes, centroids, history
-        self.optimum_, self.certificate_ = optimum, certificate
-        self.objective_value_ = float(history[-1])
-        self.optimality_gap_ = float(gap(self.objective_value_, optimum))
-        return self
+        return super().fit(rows, classes[labels])
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
-        rows = rows_to_classify(self, X)
-        return self.classes_[nearest(rows, self.centroids_)]
-
-
-def gap(values: ArrayLike, optimum: float) -> Any:
-    """How far values lie above the optimum, as a share of it."""
-    return np.divide(values, optimum) - 1 if optimum else np.asarray(values)
+        return super().predict(rows_to_classify(self, X))

@@ -110,7 +110,7 @@ def _labelled_rows(table: pd.DataFrame, target: str, notes: list[str]) -> pd.Dat
             table = table[~unusable]
     if len(table) < FEWEST_ROWS:
         raise LuciolaError(
-            f"It has {len(table)} rows with a label in {target!r}; a 75/25 split needs at least "
+            f"It has {len(table)} rows with a label in {target!r}; a split needs at least "
             f"{FEWEST_ROWS}. Check --target, or add rows."
         )
     return table

@@ -29,7 +29,7 @@ class Prepared:
 
     @classmethod
     def from_frame(cls, data: "pd.DataFrame", target: "pd.Series") -> Self:
-        from luciola.datasets.preprocessor import encode, find_levels, in_order
+        from luciola.datasets.levels import encode, find_levels, in_order
 
         levels, classes = find_levels(data), in_order(target)
         values = encode(data, levels) + 0.0  # makes -0.0 and 0.0 one value

@@ -12,7 +12,8 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from luciola.arrays import Floats
 from luciola.ensembles.learners import DEFAULT_LEARNERS, Learner, Trained, make_learners
 from luciola.errors import require_count
-from luciola.estimators import Seed, generator, rows_to_classify, training_data
+from luciola.estimators import rows_to_classify, training_data
+from luciola.seeding import Seed, generator
 
 
 class VotingClassifier(ClassifierMixin, BaseEstimator, ABC):

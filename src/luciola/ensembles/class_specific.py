@@ -14,7 +14,7 @@ from luciola.arrays import Flags, Floats
 from luciola.ensembles.base import Ensemble
 from luciola.ensembles.learners import Learner, Trained
 from luciola.errors import require_choice, require_count
-from luciola.estimators import Seed
+from luciola.seeding import Seed
 
 _FALSE_AND_TRUE = np.array([False, True])
 

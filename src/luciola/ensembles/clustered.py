@@ -15,7 +15,7 @@ from luciola.arrays import Floats, Ints
 from luciola.ensembles.base import Ensemble, in_turn
 from luciola.ensembles.learners import Learner, Trained
 from luciola.errors import require_choice
-from luciola.estimators import Seed
+from luciola.seeding import Seed
 
 
 class ClusteredEnsembleClassifier(Ensemble):

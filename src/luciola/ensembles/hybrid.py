@@ -18,9 +18,10 @@ from luciola.ensembles.clustered import ClusteredEnsembleClassifier
 from luciola.ensembles.complementary import ComplementaryEnsembleClassifier
 from luciola.ensembles.vote import YARDSTICKS, choose_vote
 from luciola.errors import LuciolaError, require_choice, require_count
-from luciola.estimators import Seed, generator, rows_to_classify, training_data
-from luciola.optimizers import OPTIMIZERS
+from luciola.estimators import rows_to_classify, training_data
+from luciola.optimizers.names import OPTIMIZERS
 from luciola.optimizers.problem import Optimizer
+from luciola.seeding import Seed, generator
 
 
 class HybridEnsembleClassifier(VotingClassifier):

@@ -16,7 +16,7 @@ from sklearn.utils.validation import has_fit_parameter
 
 from luciola.arrays import Floats
 from luciola.errors import LuciolaError
-from luciola.estimators import seed_names, seeded_copy
+from luciola.seeding import seed_names, seeded_copy
 
 DEFAULT_LEARNERS: dict[str, Callable[[], Any]] = {
     "tree": lambda: DecisionTreeClassifier(min_samples_leaf=3, max_features="sqrt"),

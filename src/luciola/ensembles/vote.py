@@ -9,7 +9,7 @@ import numpy as np
 
 from luciola.arrays import Flags, Floats, Ints
 from luciola.kernels.compiler import kernel
-from luciola.optimizers import get_optimizer
+from luciola.optimizers.names import get_optimizer
 from luciola.optimizers.problem import Optimizer, solve
 
 YARDSTICKS = ("majority", "equal", "grid")

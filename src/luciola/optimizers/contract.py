@@ -4,7 +4,7 @@ import numpy as np
 
 from luciola.arrays import Floats
 from luciola.errors import OptimizerError
-from luciola.optimizers import get_optimizer
+from luciola.optimizers.names import get_optimizer
 from luciola.optimizers.problem import Optimizer, solve
 
 # Budgets below a population, and not a multiple of one, catch slips in counting.

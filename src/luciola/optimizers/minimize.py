@@ -9,7 +9,7 @@ from scipy.optimize import Bounds, OptimizeResult
 
 from luciola.arrays import Floats
 from luciola.errors import LuciolaError
-from luciola.optimizers import get_optimizer
+from luciola.optimizers.names import get_optimizer
 from luciola.optimizers.problem import Optimizer, solve
 
 

@@ -1,29 +1,20 @@
 """The report's outline, which the web page and the PDF share."""
 
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import pandas as pd
 
 from luciola.analysis.design import Design
 from luciola.analysis.numbers import Numbers
-from luciola.report import prose
-from luciola.report.figures.style import Picture
-from luciola.report.labels import RECONSTRUCTION, label
+from luciola.report import contents
+from luciola.report.exhibits import Drawing
+from luciola.report.labels import label, listed, with_footnotes
+from luciola.report.style import Picture
 from luciola.report.table import Cell, Row, Table
-from luciola.report.tables import all_tables
-from luciola.report.tables.verdicts import RULES
-
-# A title, its prose, and its exhibits in order. A figure's name starts with an asterisk.
-_OUTLINE = [
-    ("Verdicts", prose.verdicts, "verdicts"),
-    ("The main comparison", prose.comparison, "cep *critical_difference pairwise cep_intervals"),
-    ("Against the exact optimum", prose.optimum, "gap *convergence *example"),
-    ("The published figures", prose.published, "published *published *published_mean best_of"),
-    ("Where the differences come from", prose.differences, "variance gap_cep *gap_cep scaling"),
-    ("The hybrid ensemble", prose.hybrid, "ablation readings weights_cep weights_loss *simplex"),
-    ("Harder problems", prose.harder_problems, "mixed_cep mixed_objective functions"),
-    ("Efficiency", None, "efficiency_overall efficiency_average efficiency_individual"),
-]
+from luciola.report.verdicts import verdicts_table
+from luciola.studies import Study
 
 
 @dataclass(frozen=True)
@@ -41,30 +32,48 @@ class Document:
 
 
 def compose(
-    runs: pd.DataFrame, numbers: Numbers, design: Design, figures: dict[str, Picture]
+    studies: Sequence[Study],
+    runs: pd.DataFrame,
+    numbers: Numbers,
+    design: Design,
+    pictures: Mapping[str, Picture],
+    definitions: Mapping[str, str],
+    failures: Sequence[str],
 ) -> Document:
-    tables = all_tables(numbers, design)
-    exhibits: dict[str, Table | Picture] = {**tables, **{f"*{n}": f for n, f in figures.items()}}
-    sections: list[Section] = []
-    for title, paragraphs, names in _OUTLINE:
-        shown = [exhibits[name] for name in names.split() if name in exhibits]
-        if shown or not sections:
-            sections.append(
-                Section(title, list(paragraphs(numbers, design)) if paragraphs else [], shown)
-            )
-    sections.append(
-        Section("Method", [*prose.method(numbers, design), *RULES], [tables["datasets"]])
-    )
-    sections.append(_provenance(runs, design))
+    sections = [*_of_studies(studies, numbers, design, pictures)]
+    if found := contents.findings(studies, numbers, design):
+        tally = Counter(finding.verdict for _, finding in found)
+        outcomes = listed(f"{count} {verdict}" for verdict, count in sorted(tally.items()))
+        opening = f"Each verdict follows from the results by one of the rules below: {outcomes}."
+        sections.insert(0, Section("Verdicts", [opening], [verdicts_table([f for _, f in found])]))
+        rules = dict.fromkeys(claim.rule for claim, _ in found)
+        sections.append(Section("Rules for the verdicts", list(rules), []))
+    sections.append(_provenance(runs, design, definitions))
 
     warnings = [f"Not in this report: {cause}" for cause in design.missing.values()]
-    warnings += [f"{name} failed and is left out: {why}" for name, why in design.failures.items()]
-    study = design.settings["study"]
-    title = "Luciola: " + ("a replication of two swarm classifiers" if study == "main" else study)
-    return Document(title, warnings, sections)
+    name = design.settings["study"]
+    title = "Luciola: " + ("a replication of two swarm classifiers" if name == "main" else name)
+    return Document(title, [*warnings, *failures], sections)
 
 
-def _provenance(runs: pd.DataFrame, design: Design) -> Section:
+def _of_studies(
+    studies: Sequence[Study], numbers: Numbers, design: Design, pictures: Mapping[str, Picture]
+) -> Iterator[Section]:
+    sections: dict[str, Section] = {}
+    for study in studies:
+        tables = study.tables(numbers, design)
+        found = [
+            pictures.get(exhibit.name) if isinstance(exhibit, Drawing) else tables.get(exhibit.name)
+            for exhibit in study.exhibits
+        ]
+        if shown := [exhibit for exhibit in found if exhibit]:
+            section = sections.setdefault(study.section, Section(study.section, [], []))
+            section.paragraphs.extend(study.prose(numbers, study.view(design)))
+            section.exhibits.extend(shown)
+    yield from sections.values()
+
+
+def _provenance(runs: pd.DataFrame, design: Design, definitions: Mapping[str, str]) -> Section:
     versions = [
         f"{column.removesuffix('_version')} {' and '.join(runs[column].unique())}"
         for column in runs
@@ -86,9 +95,9 @@ def _provenance(runs: pd.DataFrame, design: Design) -> Section:
             "Detrano for heart, and William H. Wolberg (University of Wisconsin Hospitals) for "
             "cancer-int."
         )
-    methods = [Row([label(m.name)], [Cell(m.definition)]) for m in design.methods]
+    methods = [Row([label(m.name)], [Cell(definitions[m.name])]) for m in design.methods]
     hashes = [Row([info.name], [Cell(info.hash)]) for info in design.datasets]
-    note = RECONSTRUCTION if any("†" in row.stubs[0] for row in methods) else ""
+    note = with_footnotes("", definitions)
     return Section(
         "Provenance",
         paragraphs,

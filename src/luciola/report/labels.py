@@ -2,46 +2,21 @@
 
 from collections.abc import Iterable
 
-_LABELS = {
-    "fa": "FA",
-    "rfa": "RFA†",
-    "srfa": "SRFA†",
-    "pso": "PSO",
-    "ga": "GA",
-    "abc": "ABC",
-    "random": "Random",
-    "mean": "Class mean",
-    "exact": "Exact",
-    "hybrid": "Hybrid†",
-    "random-forest": "Random forest",
-    "svc": "SVC",
-    "logistic-regression": "Logistic regression",
-    "base-tree": "Tree",
-    "base-logistic": "Logistic",
-    "base-svm": "SVM",
-    "complementary": "Complementary",
-    "complementary-prose": "Complementary (prose)",
-    "class-specific": "Class-specific",
-    "class-specific-prose": "Class-specific (prose)",
-    "clustered": "Clustered",
-    "clustered-prose": "Clustered (prose)",
-    "majority": "Majority vote",
-    "equal": "Equal weights",
-    "grid": "Grid",
-    "scaled": "Scaled",
-    "unscaled": "Unscaled",
-}
+from luciola.methods import METHODS
+
 RECONSTRUCTION = "† Is or uses our reconstruction of SRFA, from its paper's abstract alone."
 RECALLED = "* Recalled by a language model, and not checked against the paper."
 
 
 def label(method: str) -> str:
-    return _LABELS.get(method, method)
+    if record := METHODS.get(method):
+        return record.label + "†" * record.is_reconstruction
+    return method
 
 
 def with_footnotes(text: str, methods: Iterable[str], *, recalled: bool = False) -> str:
     """Add the warnings that must go wherever these methods, or a recalled figure, are shown."""
-    reconstructed = any(label(method).endswith("†") for method in methods)
+    reconstructed = any(METHODS[name].is_reconstruction for name in methods if name in METHODS)
     return " ".join([text, *[RECONSTRUCTION] * reconstructed, *[RECALLED] * recalled]).strip()
 
 

@@ -7,10 +7,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from luciola.errors import LuciolaError
-from luciola.storage import write
+from luciola.ledger import Ledger
 
 
-def compile_paper(folder: Path) -> Path:
+def compile_paper(ledger: Ledger) -> bytes:
+    """Return the PDF, and leave pdflatex's output in paper.log."""
+    folder = ledger.folder
     if not shutil.which("pdflatex"):
         raise LuciolaError(
             "pdflatex is not installed. Install TeX Live (on Debian: texlive-latex-base and "
@@ -25,8 +27,7 @@ def compile_paper(folder: Path) -> Path:
             capture_output=True,
             check=False,
         )
-        write(folder / "paper.log", outcome.stdout + outcome.stderr)
+        ledger.write("paper.log", outcome.stdout + outcome.stderr)
         if outcome.returncode:
             raise LuciolaError(f"pdflatex failed; {folder / 'paper.log'} says why.")
-        write(folder / "paper.pdf", Path(scratch, "paper.pdf").read_bytes())
-    return folder / "paper.pdf"
+        return Path(scratch, "paper.pdf").read_bytes()

@@ -1,32 +1,17 @@
-"""Renders all of a study's files."""
+"""Renders the report as a web page and as LaTeX."""
 
 from base64 import b64encode
 
-import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from luciola.analysis.design import Design
-from luciola.analysis.numbers import Numbers
-from luciola.report.document import Document, compose
-from luciola.report.figures import all_figures
+from luciola.report.document import Document
 from luciola.report.latex import escape, to_latex
-from luciola.report.readme import readme_blocks
-from luciola.report.tables import table_files
 
 _TEMPLATES = PackageLoader("luciola.report")
 
 
-def render_all(runs: pd.DataFrame, numbers: Numbers, design: Design) -> dict[str, str | bytes]:
-    """Each file's content, by its path within the study's folder."""
-    files: dict[str, str | bytes] = dict(table_files(numbers, design))
-    figures = all_figures(runs, numbers, design)
-    for name, picture in figures.items():
-        files |= {f"figures/{name}.png": picture.png, f"figures/{name}.pdf": picture.pdf}
-    document = compose(runs, numbers, design, figures)
-    files |= {"report.html": _page(document), "paper.tex": _paper(document)}
-    if design.is_official:
-        files |= {f"readme/{n}.md": text for n, text in readme_blocks(numbers, design).items()}
-    return files
+def render(document: Document) -> dict[str, str]:
+    return {"report.html": _page(document), "paper.tex": _paper(document)}
 
 
 def _page(document: Document) -> str:

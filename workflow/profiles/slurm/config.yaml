@@ -1,4 +1,4 @@
-# uv run --extra slurm snakemake --profile workflow/profiles/slurm
+# With snakemake-executor-plugin-slurm installed: snakemake --profile workflow/profiles/slurm
 # Each rule states its own time and memory. Name your partition and account on the command line:
 #   --default-resources slurm_partition=NAME slurm_account=NAME
 executor: slurm

@@ -1,0 +1,1 @@
+"""The committed numbers, tables and figures: updating them, and checking against them."""

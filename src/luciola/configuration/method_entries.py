@@ -1,0 +1,73 @@
+"""From the configuration's entries to the methods' records."""
+
+import ast
+import os
+import re
+from dataclasses import replace
+from typing import Any
+
+from luciola.analysis.design import ALL
+from luciola.errors import LuciolaError, require_choice
+from luciola.methods import METHODS, Method
+from luciola.protocol.building import is_optimizer, load
+
+_OWN_METHOD = re.compile(r"(?:(?P<name>.+?)=)?(?P<source>[\w.-]+:[\w.]+)(?P<call>\(.*\))?")
+_EXAMPLE = "module:Name or label=module:Name(setting=1)"
+
+
+def methods_of(settings: dict[str, Any]) -> list[Method]:
+    """Load each user's method, so that a broken one stops the study before it starts."""
+    return [
+        replace(method, is_optimizer=True, budget="budget")
+        if method.own and is_optimizer(load(method))
+        else method
+        for method in parse_methods(settings)
+    ]
+
+
+def parse_methods(settings: dict[str, Any]) -> list[Method]:
+    methods = [_parse(entry) for entry in settings["methods"] + settings["extra_methods"]]
+    names = [method.name for method in methods]
+    if not names:
+        raise LuciolaError("'methods' is empty; name a method.")
+    for name in names:
+        if names.count(name) > 1:
+            raise LuciolaError(f"Two methods are named {name!r}; drop one, or write {_EXAMPLE}.")
+    return methods
+
+
+def as_line(entry: dict[str, Any]) -> str | dict[str, Any]:
+    """A mapping in the one-line form, whose settings JSON cannot change. Its files stay beside."""
+    if ":" not in entry["source"]:
+        raise LuciolaError(f"'source' must be module:Name, not {entry['source']!r}.")
+    arguments = ", ".join(f"{name}={value!r}" for name, value in entry.get("settings", {}).items())
+    line = f"{entry['name']}=" if "name" in entry else ""
+    line += entry["source"] + (f"({arguments})" if arguments else "")
+    return {"source": line, "files": entry["files"]} if entry.get("files") else line
+
+
+def _parse(entry: str | dict[str, Any]) -> Method:
+    entry, files = (entry, []) if isinstance(entry, str) else (entry["source"], entry["files"])
+    if ":" not in entry:
+        require_choice("method", entry, [name for name in METHODS if METHODS[name].source])
+        return METHODS[entry]
+    match = _OWN_METHOD.fullmatch(entry)
+    if not match or ".py:" in match["source"]:
+        raise LuciolaError(f"Cannot read the method {entry!r}; write {_EXAMPLE}, with no '.py'.")
+    try:
+        call = ast.parse(f"f{match['call'] or '()'}", mode="eval").body
+        if not isinstance(call, ast.Call) or call.args:
+            raise SyntaxError
+        settings = {str(keyword.arg): ast.literal_eval(keyword.value) for keyword in call.keywords}
+    except (SyntaxError, ValueError, TypeError):
+        raise LuciolaError(
+            f"Cannot read the settings in {entry!r}; write name=value, with words in quotes."
+        ) from None
+    name, source = match["name"] or match["source"].partition(":")[2], match["source"]
+    if name in (*METHODS, ALL):
+        raise LuciolaError(f"The method name {name!r} is taken; write label={source} with another.")
+    if absent := [file for file in files if not os.path.exists(file)]:  # noqa: PTH110
+        raise LuciolaError(f"{name} lists {absent[0]} under 'files', but there is no such file.")
+    # A setting that names a file needs no listing. Path.is_file would raise on some texts.
+    named = [v for v in settings.values() if isinstance(v, str) and os.path.isfile(v)]  # noqa: PTH113
+    return Method(name, name, source, settings, own=True, files=(*files, *named))

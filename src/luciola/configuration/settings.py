@@ -1,0 +1,125 @@
+"""The configuration: its defaults, its validation, and how methods are written in it."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from luciola.analysis.design import ALL
+from luciola.configuration.method_entries import as_line, parse_methods
+from luciola.datasets.catalogue import CATALOGUE
+from luciola.datasets.options import ReadOptions, check_limit
+from luciola.errors import LuciolaError, require_choice, unknown
+from luciola.locations import ROOT
+from luciola.studies import all_studies
+
+Settings = dict[str, Any]
+
+_WORD_LISTS = ("datasets", "methods", "extra_methods", "side_studies")
+
+
+def read_yaml(path: Path) -> Settings:
+    try:
+        content = yaml.safe_load(path.read_bytes())
+    except yaml.YAMLError as error:
+        raise LuciolaError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
+    if not isinstance(content, dict | None):
+        raise LuciolaError(f"{path} must hold 'key: value' lines.")
+    return content or {}
+
+
+def defaults() -> Settings:
+    return read_yaml(ROOT / "workflow/config.yaml")
+
+
+def resolve(changes: Mapping[str, Any]) -> Settings:
+    """Lay `changes` over config.yaml, and refuse what is wrong."""
+    base, settings = _in_one_form(defaults()), _in_one_form(defaults() | dict(changes))
+    for name in settings["datasets"]:
+        require_choice("data set in 'datasets':", name, CATALOGUE)
+    if not settings["datasets"] and not settings["extra_datasets"]:
+        raise LuciolaError(
+            "Name a file or a data set: 'datasets' and 'extra_datasets' are both empty."
+        )
+    own = any(method.own for method in parse_methods(settings)) or settings["extra_datasets"]
+    # Only the configuration that the committed tables stand for may be called "main".
+    batches = {"splits_per_job": None}
+    if settings["study"] == "main" and (own or settings | batches != base | batches):
+        settings["study"] = "custom"
+    return settings
+
+
+def _in_one_form(settings: Settings) -> Settings:
+    for key in _WORD_LISTS:
+        if isinstance(settings[key], str):  # as a command line gives it
+            settings[key] = split_list(settings[key])
+    _validate(settings)
+    side, chosen = (
+        [s.name for s in all_studies().values() if s.is_side_study],
+        settings["side_studies"],
+    )
+    for name in chosen:
+        require_choice("study in 'side_studies':", name, [*side, ALL])
+    settings["side_studies"] = [name for name in side if name in chosen or ALL in chosen]
+    for key in ("methods", "extra_methods"):
+        settings[key] = [as_line(e) if isinstance(e, dict) else e for e in settings[key]]
+    settings = json.loads(json.dumps(settings, default=str))
+    return settings | {k: int(value) for k, value in settings.items() if isinstance(value, float)}
+
+
+def split_list(text: str) -> list[str]:
+    """Split at the commas that stand outside brackets."""
+    items, depth = [""], 0
+    for character in text:
+        depth += (character in "([{") - (character in ")]}")
+        if character == "," and not depth:
+            items.append("")
+        else:
+            items[-1] += character
+    return [item.strip() for item in items if item.strip() not in ("", "none")]
+
+
+def own_datasets(settings: Settings) -> dict[str, ReadOptions]:
+    """How to read each of the user's sets, by its name in the tables."""
+    found, taken = {}, {ALL, *settings["datasets"]}
+    for entry in settings["extra_datasets"]:
+        options = ReadOptions(**{key: _as_text(value) for key, value in entry.items()})
+        if options.name in taken:
+            raise LuciolaError(f"The data set name {options.name!r} is taken; choose another.")
+        number, path = options.openml_id, Path(options.file)
+        if number is None and not path.is_file():
+            raise LuciolaError(f"{path}: There is no such file; check the path.")
+        if number is None:
+            check_limit("bytes", path.stat().st_size, "Use a random sample of it.", str(path))
+        stem = options.name or (path.stem if number is None else f"openml-{number}")
+        numbered = (f"{stem} ({n})" for n in range(2, len(taken) + 3))
+        name = next(name for name in (stem, *numbered) if name not in taken)
+        taken.add(name)
+        found[name] = options
+    return found
+
+
+def _as_text(value: Any) -> Any:
+    """YAML reads a column called 2020, or a code such as -999, as a number."""
+    if isinstance(value, list):
+        return [str(item) for item in value]
+    return value if isinstance(value, bool | None) else str(value)
+
+
+def _validate(settings: Settings) -> None:
+    import jsonschema  # the workflow's steps never need it
+
+    validator = jsonschema.Draft202012Validator(read_yaml(ROOT / "workflow/config.schema.yaml"))
+    error = next(validator.iter_errors(settings), None)
+    if error is None:
+        return
+    schema: Any = error.schema
+    if error.validator == "additionalProperties":
+        key = next(key for key in error.instance if key not in schema["properties"])
+        raise unknown("configuration key", key, schema["properties"])
+    where = error.json_path.removeprefix("$.")
+    wanted = f"{error.instance!r} must be {schema.get('description')}"
+    cause = wanted if error.validator == "pattern" else error.message
+    raise LuciolaError(f"Bad value for {where!r} in the configuration: {cause}.")

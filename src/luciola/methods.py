@@ -1,0 +1,93 @@
+"""The methods: one record each. Each one's own file gives its reference."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
+    label: str
+    source: str = ""
+    """What builds it, as `module:Name`. It is text, so that planning imports none of them."""
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    """The source's arguments. Name here any other method that it uses by name: its jobs then
+    depend on that one's files too."""
+    is_optimizer: bool = False
+    is_reconstruction: bool = False
+    """Whether it is, or uses, our reconstruction of a method that we could not read in full."""
+    budget: str | None = None
+    """The configuration key that gives its evaluations."""
+    batch: float = 1.0
+    """Its jobs' share of `splits_per_job`, smaller for a dear method."""
+    own: bool = False
+    files: tuple[str, ...] = ()
+    """Files that a user's method reads."""
+
+
+def _optimizer(name: str, label: str, source: str, *, is_reconstruction: bool = False) -> Method:
+    source = f"luciola.optimizers.{source}"
+    return Method(name, label, source, {}, True, is_reconstruction, budget="budget")
+
+
+_CENTROIDS = "luciola.centroids.placing:Centroids"
+_LEARNER = "luciola.ensembles.learners:default_learner"
+_COMPLEMENTARY = "luciola.ensembles.complementary:ComplementaryEnsembleClassifier"
+_CLASS_SPECIFIC = "luciola.ensembles.class_specific:ClassSpecificEnsembleClassifier"
+_CLUSTERED = "luciola.ensembles.clustered:ClusteredEnsembleClassifier"
+
+_RECORDS = [
+    _optimizer("fa", "FA", "fa:Firefly"),
+    _optimizer("rfa", "RFA", "rfa:RepulsiveFirefly", is_reconstruction=True),
+    _optimizer("srfa", "SRFA", "srfa:ScatteringRepulsiveFirefly", is_reconstruction=True),
+    _optimizer("pso", "PSO", "pso:ParticleSwarm"),
+    _optimizer("ga", "GA", "ga:Genetic"),
+    _optimizer("abc", "ABC", "abc:BeeColony"),
+    _optimizer("random", "Random", "random_search:RandomSearch"),
+    Method("mean", "Class mean", _CENTROIDS, {"optimizer": "mean"}),
+    Method("exact", "Exact", _CENTROIDS, {"optimizer": "exact"}),
+    Method(
+        "hybrid",
+        "Hybrid",
+        "luciola.ensembles.hybrid:HybridEnsembleClassifier",
+        {"optimizer": "srfa"},
+        is_reconstruction=True,
+        budget="vote_budget",
+        batch=1 / 3,
+    ),
+    # What a user would pick instead, as it comes out of the box.
+    Method("random-forest", "Random forest", "sklearn.ensemble:RandomForestClassifier"),
+    Method("svc", "SVC", "sklearn.svm:SVC"),
+    Method(
+        "logistic-regression",
+        "Logistic regression",
+        "sklearn.linear_model:LogisticRegression",
+        {"max_iter": 1000},
+    ),
+    # The hybrid's parts.
+    Method("base-tree", "Tree", _LEARNER, {"name": "tree"}),
+    Method("base-logistic", "Logistic", _LEARNER, {"name": "logistic"}),
+    Method("base-svm", "SVM", _LEARNER, {"name": "svm"}),
+    Method("complementary", "Complementary", _COMPLEMENTARY),
+    Method("complementary-prose", "Complementary (prose)", _COMPLEMENTARY, {"scope": "weighted"}),
+    Method("class-specific", "Class-specific", _CLASS_SPECIFIC),
+    Method(
+        "class-specific-prose", "Class-specific (prose)", _CLASS_SPECIFIC, {"boosting": "recall"}
+    ),
+    Method("clustered", "Clustered", _CLUSTERED),
+    Method("clustered-prose", "Clustered (prose)", _CLUSTERED, {"scope": "cluster"}),
+    # Yardsticks for the vote's weights. With no source, they cannot run alone.
+    Method("majority", "Majority vote"),
+    Method("equal", "Equal weights"),
+    Method("grid", "Grid"),
+]
+METHODS = {method.name: method for method in _RECORDS}
+
+
+def with_those_they_name(methods: Iterable[Method]) -> list[Method]:
+    """The methods, and the built-in ones that their settings name."""
+    found = list(methods)
+    for method in found:  # the list grows as it is walked
+        found += [m for m in _RECORDS if m.name in method.settings.values() and m not in found]
+    return found

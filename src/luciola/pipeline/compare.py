@@ -1,0 +1,50 @@
+"""`luciola compare`: a whole plan, with no workflow engine."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from joblib import Parallel, delayed
+from tqdm import tqdm
+
+from luciola.configuration.settings import Settings
+from luciola.errors import LuciolaError
+from luciola.pipeline import outputs, runs
+from luciola.pipeline.plan import PAPER, PLAN, make_plan
+from luciola.pipeline.steps import compile_pending, describe_plan
+from luciola.report.text import to_text
+from luciola.storage import require_writable
+
+
+def compare(settings: Settings, out: Path, cores: int, rerun: Sequence[str]) -> None:
+    if (out / "data/reported.csv").exists():
+        raise LuciolaError(f"{out} holds Luciola's own tables; choose another folder with --out.")
+    require_writable(out)
+    plan = make_plan(settings, out / "results", out)
+    outputs.require_free(plan)
+    runs.forget(plan, rerun)
+    # The user's files come first, since a fault in one should leave nothing behind.
+    for name in sorted(plan.sets, key=lambda name: plan.sets[name][1] is None):
+        if not plan.set_is_done(name):
+            runs.store_set(plan, name)
+    describe_plan(plan)
+
+    pending = [name for name in plan.jobs if not plan.job_is_done(name)]
+    if cores > 1:
+        compile_pending(plan)
+    calls = (delayed(runs.store_job)(plan, name) for name in pending)
+    finished = Parallel(n_jobs=cores, batch_size=1, return_as="generator_unordered")(calls)
+    for _ in tqdm(finished, "Fitting", total=len(pending), unit="job", mininterval=1):
+        pass
+
+    print("Writing the report", file=sys.stderr)
+    for name, stage in plan.stages.items():
+        if name not in (PLAN, PAPER) and not stage.is_done():
+            outputs.make(plan, name)
+    first = plan.studies[0]
+    for table in [*first.tables(outputs.numbers_of(plan, [first.name]), plan.design()).values()][
+        :1
+    ]:
+        print(to_text(table))
+    print(f"Tables: {out / 'tables'}  Report: {out / 'report.html'}", file=sys.stderr)
+    outputs.require_success(plan)

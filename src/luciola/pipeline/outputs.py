@@ -1,0 +1,194 @@
+"""The stages after the runs: each study's part, the verdicts, the report and its PDF."""
+
+import json
+import shutil
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from luciola.analysis.design import Design
+from luciola.analysis.measures import with_measures
+from luciola.analysis.numbers import Numbers, to_csv
+from luciola.errors import LuciolaError
+from luciola.ledger import Ledger
+from luciola.pipeline import receipts
+from luciola.pipeline.plan import PAPER, PLAN, REPORT, Plan
+from luciola.pipeline.runs import failures, read_runs
+from luciola.protocol.building import definition
+from luciola.protocol.runner import FORMAT
+from luciola.report import contents
+from luciola.report.document import compose
+from luciola.report.pdf import compile_paper
+from luciola.report.style import Picture
+from luciola.report.verdicts import VERDICTS
+from luciola.report.writer import render
+from luciola.storage import write
+
+REPORT_FILES = ["runs.csv", "numbers.csv", "report.html", "paper.tex"]
+_LEADING = ["experiment", "dataset", "method", "split", "repeat", "seed"]
+_WHOLE = ["train_rows", "test_rows", "errors", "evaluations"]
+
+Made = tuple[Mapping[str, str | bytes], dict[str, Any]]
+"""A stage's files, and the facts for its receipt."""
+
+
+def plan_file(plan: Plan) -> str:
+    return "results/plan.json" if plan.results.parent == plan.folder else "plan.json"
+
+
+def exhibit_files(plan: Plan) -> dict[str, str]:
+    """Each table and figure that the plan may give, and the stage that makes it."""
+    files = {file: study.name for study in plan.studies for file in study.files}
+    return files | {f"tables/{VERDICTS}.{suffix}": VERDICTS for suffix in ("tex", "csv")}
+
+
+def require_free(plan: Plan) -> None:
+    """Refuse, before any work, if an output would replace a file of the user's or an input."""
+    names = [*REPORT_FILES, plan_file(plan), *exhibit_files(plan)]
+    Ledger(plan.folder).require_free(names)
+    paths = {(plan.folder / name).resolve() for name in names}
+    for _, options in plan.sets.values():
+        if options and Path(options.file).resolve() in paths:
+            raise LuciolaError(f"This would replace {options.file}; write to another folder.")
+
+
+def make(plan: Plan, name: str) -> None:
+    stage = plan.stages[name]
+    key = stage.key()
+    makers = {PLAN: _plan, VERDICTS: _verdicts, REPORT: _report, PAPER: _paper}
+    files, facts = makers[name](plan) if name in makers else _part(plan, name)
+    if name in (PLAN, REPORT, PAPER):
+        folder, ledger = plan.folder, Ledger(plan.folder)
+        ledger.require_free(files)
+        for file, content in files.items():
+            ledger.write(file, content)
+        if name == REPORT:
+            ledger.sweep(keep=files)
+    else:
+        shutil.rmtree(folder := plan.part(name), ignore_errors=True)
+        folder.mkdir(parents=True, exist_ok=True)
+        for file, content in files.items():
+            write(folder / file, content)
+    receipts.sign(stage.receipt, [folder / file for file in files], key=key, made=[*files], **facts)
+
+
+def numbers_of(plan: Plan, studies: Iterable[str]) -> Numbers:
+    stored = (receipts.read(plan.stages[name].receipt)["numbers"] for name in studies)
+    return Numbers({tuple(key): value for rows in stored for *key, value in json.loads(rows)})
+
+
+def files_of(plan: Plan, stage: str) -> dict[str, bytes]:
+    names = receipts.read(plan.stages[stage].receipt)["made"]
+    return {name: (plan.part(stage) / name).read_bytes() for name in names}
+
+
+def failure_lines(plan: Plan) -> list[str]:
+    """Each method that failed, with the studies that it is left out of unless that is all."""
+    lines = []
+    failed = {study: failures(plan, jobs) for study, jobs in plan.needs.items()}
+    for method, why in failures(plan, plan.jobs).items():
+        jobs = {name for name, job in plan.jobs.items() if method in (m.name for m in job.methods)}
+        kept = [s for s in plan.needs if jobs & set(plan.needs[s]) and method not in failed[s]]
+        where = f" of {', '.join(s for s in failed if method in failed[s])}" if kept else ""
+        lines.append(f"{method} failed and is left out{where}: {why}")
+    return lines
+
+
+def require_success(plan: Plan) -> None:
+    if lines := failure_lines(plan):
+        raise LuciolaError("\n".join(lines))
+
+
+def _design(plan: Plan, stage: str) -> Design:
+    design = plan.design(stage)
+    if design.missing and not design.datasets:
+        heading = "None of the data sets could be had."
+        raise LuciolaError("\n".join([heading, *design.missing.values()]))
+    return design
+
+
+def _plan(plan: Plan) -> Made:
+    design = _design(plan, PLAN)
+    methods = [
+        {"name": m.name, "is_optimizer": m.is_optimizer, "own": m.own}
+        | {"definition": definition(m, design.count(m.budget))}
+        for m in plan.methods
+    ]
+    sizes = design.resampling.training_size
+    sets = [asdict(info) | {"train_rows": sizes(info.rows)} for info in design.datasets]
+    jobs = [
+        {"description": f"runs/{name}.json", "end_split": end}
+        | {"methods": [method.name for method in plan.jobs[name].methods]}
+        for name, end in _all_needs(plan).items()
+    ]
+    described = {"settings": plan.settings, "datasets": sets, "methods": methods}
+    content = {"design": described | {"missing": design.missing}, "jobs": jobs, "format": FORMAT}
+    definitions = {method["name"]: method["definition"] for method in methods}
+    return {plan_file(plan): json.dumps(content, indent=1)}, {"definitions": definitions}
+
+
+def _all_needs(plan: Plan) -> dict[str, int]:
+    return {job: max(needs.get(job, 0) for needs in plan.needs.values()) for job in plan.jobs}
+
+
+def _part(plan: Plan, name: str) -> Made:
+    (study,) = [study for study in plan.studies if study.name == name]
+    design = _design(plan, name)
+    runs = with_measures(read_runs(plan, plan.needs[name], design), study.all_measures)
+    if len(runs):  # a method that failed on one set or batch is left out of the whole study
+        runs = runs[~runs["method"].isin(failures(plan, plan.needs[name]))]
+    numbers = study.numbers(runs, design)
+    pictures = contents.pictures(study, runs, numbers, design)
+    files = contents.table_files(study.tables(numbers, design).values()) | {
+        f"figures/{picture.name}.{suffix}": getattr(picture, suffix)
+        for picture in pictures
+        for suffix in ("png", "pdf")
+    }
+    stored = json.dumps([[*key, value] for key, value in numbers.items()])
+    return files, {"numbers": stored, "captions": {p.name: p.caption for p in pictures}}
+
+
+def _verdicts(plan: Plan) -> Made:
+    design = plan.design(VERDICTS)
+    studies = [study for study in plan.studies if study.all_claims(design)]
+    numbers = numbers_of(plan, [study.name for study in studies])
+    return contents.table_files([contents.verdicts(studies, numbers, design)]), {}
+
+
+def _report(plan: Plan) -> Made:
+    design, numbers = plan.design(REPORT), numbers_of(plan, plan.needs)
+    if (runs := read_runs(plan, _all_needs(plan), design)).empty:
+        require_success(plan)
+    shown = {f: c for stage in [*plan.needs, VERDICTS] for f, c in files_of(plan, stage).items()}
+    pictures = {
+        name: Picture(name, caption, shown[f"figures/{name}.png"], shown[f"figures/{name}.pdf"])
+        for study in plan.needs
+        for name, caption in receipts.read(plan.stages[study].receipt)["captions"].items()
+    }
+    definitions = receipts.read(plan.stages[PLAN].receipt)["definitions"]
+    document = compose(
+        plan.studies, runs, numbers, design, pictures, definitions, failure_lines(plan)
+    )
+    runs = with_measures(runs, [m for study in plan.studies for m in study.all_measures])
+    files = {"runs.csv": _runs_csv(runs), "numbers.csv": numbers.to_csv(), **render(document)}
+    return {**shown, **files}, {"readme": contents.readme_blocks(plan.studies, numbers, design)}
+
+
+def _runs_csv(runs: pd.DataFrame) -> str:
+    """Predictions and lists stay in the jobs' own files."""
+    firsts = {name: column.dropna().iloc[:1].tolist() for name, column in runs.items()}
+    nested = [
+        name for name, first in firsts.items() if any(isinstance(v, list | dict) for v in first)
+    ]
+    runs = runs.drop(columns=[*nested, "predictions"], errors="ignore")
+    runs = runs.astype({column: "Int64" for column in _WHOLE if column in runs})
+    return to_csv(runs[[*_LEADING, *runs.columns.drop(_LEADING)]])
+
+
+def _paper(plan: Plan) -> Made:
+    ledger = Ledger(plan.folder)
+    ledger.require_free(["paper.pdf", "paper.log"])
+    return {"paper.pdf": compile_paper(ledger)}, {}

@@ -1,0 +1,56 @@
+"""`luciola reproduce`: the packaged workflow, in a folder of the user's."""
+
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from luciola.configuration.settings import Settings
+from luciola.errors import LuciolaError
+from luciola.ledger import PRIVATE
+from luciola.locations import ROOT
+from luciola.pipeline import outputs, runs
+from luciola.pipeline.plan import make_plan
+from luciola.pipeline.rules import RESULTS
+from luciola.storage import require_writable, write
+
+
+def reproduce(
+    settings: Settings, out: Path, cores: int, targets: list[str], rerun: Sequence[str]
+) -> int:
+    """Run Snakemake in `out`, and return its exit code."""
+    require_writable(out)
+    plan = make_plan(settings, out / RESULTS, out / RESULTS / settings["study"])
+    outputs.require_free(plan)
+    # Snakemake works in `out`, but the user's paths and modules are meant from here.
+    for entry in settings["extra_datasets"]:
+        if Path(str(entry["file"])).exists():
+            entry["file"] = str(Path(str(entry["file"])).resolve())
+    for entry in settings["methods"] + settings["extra_methods"]:
+        if isinstance(entry, dict):
+            entry["files"] = [str(Path(file).resolve()) for file in entry["files"]]
+    environment = {"LUCIOLA_MODULES": "."} | dict(os.environ)
+    for name in ("LUCIOLA_MODULES", "LUCIOLA_DATA"):
+        if folder := environment.get(name):
+            environment[name] = str(Path(folder).expanduser().resolve())
+
+    (out / RESULTS).mkdir(parents=True, exist_ok=True)
+    configuration = (plan.folder / PRIVATE / "settings.json").resolve()
+    command = [sys.executable, "-P", "-m", "snakemake", *targets, "--cores", str(cores)]
+    command += ["--snakefile", str(ROOT / "Snakefile"), "--configfile", str(configuration)]
+    command += ["--workflow-profile", str(ROOT / "profiles/default")]
+    try:
+        # Unlike Snakemake's own lock, this one ends with the process, however that ends.
+        with FileLock(out / RESULTS / ".lock", timeout=0):
+            runs.forget(plan, rerun)
+            write(configuration, json.dumps(settings, indent=1))
+            code = subprocess.call([*command, "--nolock"], cwd=out, env=environment)
+    except Timeout:
+        raise LuciolaError(f"Another run is at work in {out}; wait for it to end.") from None
+    if not code:
+        print(f"Open {plan.folder / 'report.html'}")
+    return code

@@ -1,0 +1,109 @@
+"""What the Snakefile's rules ask of the plan.
+
+Snakemake goes by files' times, and cannot see an edited module or a damaged result. So the plan
+decides what is done, and whatever is not done gets an input that is newer than any output.
+"""
+
+import pickle
+import re
+import shutil
+import sys
+import time
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from luciola.committed import publish
+from luciola.configuration.settings import resolve
+from luciola.errors import exit_on_error
+from luciola.ledger import PRIVATE
+from luciola.pipeline import outputs
+from luciola.pipeline.plan import PLAN, REPORT, Plan, make_plan
+from luciola.pipeline.steps import DEAD_SERVERS
+from luciola.storage import checksum, write
+from luciola.studies import all_studies
+
+RESULTS = Path("results")
+
+
+class Rules:
+    def __init__(self, config: Mapping[str, Any], workflow: Any) -> None:
+        self._workflow = workflow
+        with exit_on_error():
+            settings = resolve(config)
+            self.folder = RESULTS / settings["study"]
+            self.private = self.folder / PRIVATE
+            self._saved = self.private / "plan.pickle"
+            if self._workflow.is_main_process:
+                self.plan: Plan = make_plan(settings, RESULTS, self.folder)
+                self._identity = checksum(repr([*self.plan.stages.values()]))[:12]
+            else:  # a cluster's node reads the Snakefile again
+                self._identity, self.plan = pickle.loads(self._saved.read_bytes())
+        self.is_main_study = settings["study"] == "main"
+        self.exhibits = outputs.exhibit_files(self.plan)
+        files = [file for study in all_studies().values() for file in study.files]
+        names = "|".join(map(re.escape, {*files, *self.exhibits}))
+        self.exhibit_pattern = f"(?:{re.escape(str(self.folder))}/)?(?:{names})"
+        self.step = [sys.executable, "-P", "-m", "luciola.pipeline"]
+        self.step += [str(self._saved), self._identity]
+
+    def start(self) -> None:
+        """Runs once before the first job, and not in a dry run. Only now are the flags known."""
+        asked = self._workflow.dag_settings
+        self.plan.is_forced = bool(asked.forceall or asked.forcerun or asked.forcetargets)
+        self.plan.retries = max(1, self._workflow.execution_settings.retries)
+        for rule in self._workflow.rules:
+            if rule.name.startswith("run_"):
+                rule.restart_times = self.plan.retries
+        with exit_on_error():
+            outputs.require_free(self.plan)
+            if self.is_main_study and not publish.is_checkout():
+                publish.claim_copies(self.plan)
+            shutil.rmtree(self.folder / DEAD_SERVERS, ignore_errors=True)
+            write(self._saved, pickle.dumps((self._identity, self.plan)))
+
+    @cached_property
+    def _now(self) -> Path:
+        write(path := Path(".snakemake/luciola-now"), str(time.time_ns()))
+        return path
+
+    def unless(self, done: bool) -> list[Path]:
+        return [self._now] if self._workflow.is_main_process and not done else []
+
+    def set_inputs(self, name: str) -> list[Path]:
+        return self.unless(self.plan.set_is_done(name))
+
+    def job_inputs(self, job: str, compiled: Any) -> list[Path]:
+        # The sets must not be `ancient`: Snakemake then passes over a job whose set is retried.
+        sets = [(RESULTS / s.file).with_suffix(".json") for s in self.plan.jobs[job].datasets]
+        pending = self.unless(self.plan.job_is_done(job))
+        return [*sets, *pending, *(compiled if pending else [])]
+
+    def stage_inputs(self, name: str) -> list[Path]:
+        stage = self.plan.stages[name]
+        return [*stage.inputs, *self.unless(stage.is_done())]
+
+    def exhibit_inputs(self, path: Path) -> list[Path]:
+        name = "/".join(path.parts[-2:])
+        if name not in self.exhibits or not (self.is_main_study or path != Path(name)):
+            return self.unless(False)  # straight to the step that says why not
+        made = self.plan.part(self.exhibits[name]) / name
+        done = made.is_file() and publish.holds(path, made.read_bytes())
+        return [self.plan.stages[self.exhibits[name]].receipt, *self.unless(done)]
+
+    def is_published(self) -> bool:
+        if not self.is_main_study or not self.plan.stages[REPORT].is_done():
+            return not self.is_main_study
+        files = publish.publication(self.plan)
+        return all(publish.holds(Path(name), content) for name, content in files.items())
+
+    def summary(self) -> str:
+        if not (self.plan.stages[PLAN].is_done() and self.plan.stages[REPORT].is_done()):
+            return ""
+        lines = [*(missing := self.plan.design().missing).values()]
+        if missing:
+            lines.append(f"Ran without {', '.join(missing)}; the next run tries them again.")
+        where = Path() if self.is_main_study and self.is_published() else self.folder
+        lines.append(f"Tables: {where / 'tables'}  Figures: {where / 'figures'}")
+        return "\n".join([*lines, f"Report: {self.folder / 'report.html'}"])

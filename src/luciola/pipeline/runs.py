@@ -1,0 +1,114 @@
+"""Stores a plan's sets and its jobs' rows, and reads the rows back."""
+
+import json
+import traceback
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import pandas as pd
+
+from luciola.analysis.design import Design
+from luciola.datasets.downloads import DOWNLOADER, Downloader
+from luciola.datasets.gather import gather
+from luciola.datasets.sources import MissingDataset
+from luciola.errors import LuciolaError, require_choice
+from luciola.pipeline import receipts
+from luciola.pipeline.code import Code, describe
+from luciola.pipeline.plan import Plan
+from luciola.protocol.job import Job, Run
+from luciola.protocol.runner import rows_of
+from luciola.storage import write
+
+
+def store_set(
+    plan: Plan, name: str, cache: Path | None = None, downloader: Downloader = DOWNLOADER
+) -> None:
+    """A set that cannot be had gets a receipt that says why, so that the others go on."""
+    dataset, options = plan.sets[name]
+    arrays = plan.results / dataset.file
+    try:
+        data, info = gather(dataset.name, options, cache, downloader)
+    except MissingDataset as error:
+        arrays.unlink(missing_ok=True)
+        receipts.sign(plan.set_receipt(name), [], missing=str(error))
+    else:
+        data.save(arrays)
+        receipts.sign(plan.set_receipt(name), [arrays], info=asdict(info))
+
+
+def store_job(plan: Plan, name: str, *, may_retry: bool = False) -> None:
+    """A failure is recorded, not raised, so that the other methods still get their report."""
+    job, earlier = plan.jobs[name], receipts.find(plan.job_file(name))
+    lacking = [s.name for s in job.datasets if not (plan.results / s.file).exists()]
+    rows: list[Run] = []
+    wanted = [dataset.name for dataset in job.datasets]
+    if earlier and earlier["lacking"] and not earlier["failure"]:  # only the sets that have come
+        rows, wanted = _rows(plan, name), earlier["lacking"]
+        lacking = [dataset for dataset in lacking if dataset in wanted]
+    todo = [s for s in job.datasets if s.name in wanted and s.name not in lacking]
+    failure, details = "", plan.job_file(name, ".failed")
+    try:
+        if (code := Code()).digest(code.of_job(job)) != plan.job_code[name]:
+            raise LuciolaError("its code was edited while the study ran; run it again.")
+        if todo or not job.datasets:
+            rows += rows_of(replace(job, datasets=todo), plan.results)
+        order = {dataset.name: place for place, dataset in enumerate(job.datasets)}
+        rows.sort(key=lambda row: order.get(row["dataset"], 0))
+        text = "".join(json.dumps(row) + "\n" for row in rows)
+        details.unlink(missing_ok=True)
+    except (Exception, SystemExit) as error:
+        if isinstance(error, MemoryError) and may_retry:
+            raise LuciolaError(f"{name} ran out of memory; it is tried with more.") from None
+        cause = str(error) if isinstance(error, LuciolaError) else repr(error)
+        text, failure = "", " ".join(cause.split()) or repr(error)
+        write(details, f"{failure}\n\n{traceback.format_exc()}")
+    write(plan.job_file(name, ".jsonl"), text)
+    facts = _description(job) | {"failure": failure, "lacking": lacking}
+    receipts.sign(plan.job_file(name), [plan.job_file(name, ".jsonl")], **facts)
+
+
+def _description(job: Job) -> dict[str, object]:
+    methods = [
+        {"name": m.name, "source": m.source, "settings": repr(m.settings)} for m in job.methods
+    ]
+    return {"experiment": job.task.name} | describe(job, set()) | {"methods": methods}
+
+
+def forget(plan: Plan, methods: Iterable[str]) -> None:
+    """Delete the methods' stored runs, those of larger configurations included."""
+    running = {method.name for job in plan.jobs.values() for method in job.methods}
+    for method in methods:
+        require_choice("method for --rerun:", method, sorted(running))
+    for name, job in plan.jobs.items():
+        if any(method.name in methods for method in job.methods):
+            for receipt in (plan.results / "runs").glob(f"{name.rsplit('-', 2)[0]}-*.json"):
+                receipt.with_suffix(".jsonl").unlink(missing_ok=True)
+                receipt.unlink()
+
+
+def failures(plan: Plan, jobs: Iterable[str]) -> dict[str, str]:
+    """Why each method that failed in one of these jobs failed."""
+    found: dict[str, str] = {}
+    for name in jobs:
+        if why := receipts.read(plan.job_file(name))["failure"]:
+            why += f" (details: {plan.job_file(name, '.failed')})"
+            found = {method.name: why for method in plan.jobs[name].methods} | found
+    return found
+
+
+def read_runs(plan: Plan, jobs: Mapping[str, int], design: Design) -> pd.DataFrame:
+    """One row for each run, up to each job's last wanted split."""
+    for name in jobs:
+        if set(receipts.read(plan.job_file(name))["lacking"]) - set(design.missing):
+            raise LuciolaError(f"{name} lacks a set that has come since; run again.")
+    return pd.DataFrame(
+        row | {"job": plan.job_file(name).relative_to(plan.results).as_posix()}
+        for name, end_split in jobs.items()
+        for row in _rows(plan, name)
+        if row["split"] < end_split and row["dataset"] not in design.missing
+    )
+
+
+def _rows(plan: Plan, name: str) -> list[Run]:
+    return [json.loads(line) for line in plan.job_file(name, ".jsonl").read_bytes().splitlines()]

@@ -1,0 +1,86 @@
+"""The steps that the workflow's rules run: `python -m luciola.pipeline PLAN IDENTITY STEP`."""
+
+import pickle
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from luciola.committed import publish, regression
+from luciola.datasets.downloads import Downloader
+from luciola.errors import LuciolaError
+from luciola.ledger import PRIVATE, Ledger
+from luciola.pipeline import outputs, runs
+from luciola.pipeline.plan import PLAN, Plan
+
+DEAD_SERVERS = f"{PRIVATE}/dead-servers"
+
+
+def get_set(plan: Plan, name: str) -> None:
+    runs.store_set(plan, name, Path("data/downloads"), Downloader(plan.folder / DEAD_SERVERS))
+
+
+def describe_plan(plan: Plan) -> None:
+    outputs.make(plan, PLAN)
+    design = plan.design()
+    readings = ["\n  ".join([f"Read {i.name}:", *i.notes]) for i in design.datasets if i.own]
+    for notice in [*readings, *design.missing.values()]:
+        print(notice, file=sys.stderr)
+
+
+def compile_pending(plan: Plan) -> None:
+    pending = [job for name, job in plan.jobs.items() if not plan.job_is_done(name)]
+    with suppress(Exception):  # a broken method's own job reports it, and spares the others
+        from luciola.protocol.warm_up import compile_kernels
+
+        compile_kernels(method for job in pending for method in job.methods)
+
+
+def run(plan: Plan, name: str, attempt: str) -> None:
+    # Snakemake also starts a finished job whose set had to be got again.
+    if plan.is_forced or not plan.job_is_done(name):
+        runs.store_job(plan, name, may_retry=int(attempt) <= plan.retries)
+
+
+def one_exhibit(plan: Plan, path: str) -> None:
+    name = "/".join(Path(path).parts[-2:])
+    stage = outputs.exhibit_files(plan).get(name)
+    if is_committed := Path(path) == Path(name):
+        regression.require_official(plan, stage or PLAN)
+    failed = runs.failures(plan, plan.jobs_behind(stage) if stage else [])
+    content = outputs.files_of(plan, stage).get(name) if stage else None
+    if content is not None and not is_committed:
+        Ledger(plan.folder).write(name, content)
+    elif content is not None and not failed:
+        publish.publish({name: content})
+    elif not failed:
+        raise LuciolaError(f"This configuration's methods and sets give no {name}.")
+    if failed:
+        raise LuciolaError("\n".join(f"{method} failed: {why}" for method, why in failed.items()))
+
+
+def publish_all(plan: Plan) -> None:
+    if plan.settings["study"] == "main" and not plan.design().missing:
+        publish.publish(publish.publication(plan))
+
+
+_STEPS: dict[str, Callable[..., None]] = {
+    "data": get_set,
+    "plan": describe_plan,
+    "compile": compile_pending,
+    "run": run,
+    "make": outputs.make,
+    "exhibit": one_exhibit,
+    "methods-ran": outputs.require_success,
+    "publish": publish_all,
+    "official": regression.require_official,
+    "check": lambda plan: print(regression.check(plan)),
+    "accept": lambda plan: print(regression.accept(plan)),
+}
+
+
+def main(file: str, identity: str, step: str, *arguments: str) -> None:
+    saved_identity, plan = pickle.loads(Path(file).read_bytes())
+    if saved_identity != identity:
+        raise LuciolaError(f"{file} is another run's; run one at a time, and without --no-hooks.")
+    _STEPS[step](plan, *arguments)

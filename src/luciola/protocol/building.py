@@ -1,0 +1,83 @@
+"""From a method's record to its optimizer or classifier."""
+
+import os
+import sys
+from functools import reduce
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from luciola.errors import LuciolaError, unknown
+from luciola.methods import Method
+
+
+def reach_users_modules() -> None:
+    folder = os.environ.get("LUCIOLA_MODULES") or str(Path.cwd())
+    if folder not in sys.path:
+        sys.path.append(folder)  # last, so that a user's file cannot shadow a library
+
+
+def load(method: Method) -> Any:
+    """Return an optimizer or scikit-learn classifier. `Name` is a class, function or object."""
+    module_name, _, name = method.source.partition(":")
+    reach_users_modules()
+    try:
+        module = import_module(module_name)
+        if not hasattr(module, name.partition(".")[0]):
+            public = [known for known in dir(module) if known[0].isupper()]
+            raise unknown(f"name in {getattr(module, '__file__', module_name)}:", name, public)
+        found: Any = reduce(getattr, name.split("."), module)
+        ready = not isinstance(found, type) and _is_method(found)
+        if ready and method.settings:
+            raise LuciolaError("it is an object already; give its settings where it is made.")
+        made = found if ready else found(**method.settings)
+    except ModuleNotFoundError as error:
+        raise LuciolaError(
+            f"Cannot load {method.source}: {error}. Run from the folder that holds the module's "
+            "file, or install what is missing."
+        ) from None
+    except (Exception, SystemExit) as error:
+        cause = error if isinstance(error, LuciolaError) else f"{type(error).__name__}: {error}"
+        raise LuciolaError(f"Cannot load {method.source}: {cause}") from None
+    if not _is_method(made):
+        raise LuciolaError(
+            f"{method.source} is neither an optimizer nor a scikit-learn classifier: it needs "
+            "search(problem, rng), or fit, predict and get_params."
+        )
+    tags = made.__sklearn_tags__() if hasattr(made, "__sklearn_tags__") else None
+    if (kind := getattr(tags, "estimator_type", None)) not in (None, "classifier"):
+        raise LuciolaError(f"{method.source} is a {kind}; name a classifier.")
+    return made
+
+
+def make_classifier(method: Method, budget: int, objective: str = "distance") -> Any:
+    """An unfitted classifier. `budget` is for an optimizer's centroids, or the hybrid's vote."""
+    from luciola.centroids.placing import Centroids
+
+    if method.is_optimizer:
+        return Centroids(load(method), objective, budget)
+    classifier = load(method)
+    if method.own:
+        from sklearn.base import clone
+
+        return clone(classifier)  # it may be an object that the user has fitted
+    return classifier.set_params(budget=budget) if method.budget else classifier
+
+
+def definition(method: Method, budget: int) -> str:
+    """The method with its settings, for the report."""
+    if method.own:
+        arguments = ", ".join(f"{name}={value!r}" for name, value in method.settings.items())
+        return f"{method.source}({arguments})"
+    return repr(load(method) if method.is_optimizer else make_classifier(method, budget))
+
+
+def is_optimizer(candidate: object) -> bool:
+    from luciola.optimizers.problem import Optimizer
+
+    return isinstance(candidate, Optimizer)
+
+
+def _is_method(candidate: object) -> bool:
+    classifies = all(hasattr(candidate, name) for name in ("fit", "predict", "get_params"))
+    return classifies or is_optimizer(candidate)

@@ -1,0 +1,66 @@
+"""The task of fitting a classifier on each split and keeping its predictions."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from luciola.arrays import Floats
+from luciola.protocol.building import make_classifier
+from luciola.protocol.job import Job, Run, Split, Task
+from luciola.seeding import seed_names, seeded_copy
+
+CURVE_POINTS = 40
+
+
+@dataclass(frozen=True)
+class Classify(Task):
+    objective: str = "distance"
+    """What an optimizer's centroids minimise."""
+    scale: bool = True
+    in_detail: bool = False
+    """Whether to predict the training rows too, and keep each search's curve."""
+
+    def run(self, job: Job, results: Path) -> Iterator[Run]:
+        templates = {m.name: make_classifier(m, job.budget, self.objective) for m in job.methods}
+        return self._runs(job, results, templates)
+
+    def _runs(self, job: Job, results: Path, templates: dict[str, Any]) -> Iterator[Run]:
+        unseeded = {name: seed_names(template) for name, template in templates.items()}
+        for split in job.splits(results):
+            inputs = split.inputs(scale=self.scale)
+            for name, repeat in product(templates, range(job.repeats)):
+                seed = split.seed(name, repeat)
+                model = seeded_copy(templates[name], unseeded[name], seed)
+                row = self._fit(model, split, inputs)
+                yield {"method": name, "repeat": repeat, "seed": seed} | row
+
+    def _fit(self, model: Any, split: Split, inputs: Floats) -> Run:
+        from luciola.centroids.placing import Centroids, gap
+
+        start = time.process_time()
+        model.fit(inputs[split.training], split.data.labels[split.training])
+        row: Run = {"fit_seconds": time.process_time() - start}
+        asked = inputs if self.in_detail else inputs[~split.training]
+        row |= split.record(np.reshape(model.predict(asked), len(asked)))
+        if isinstance(model, Centroids):
+            row |= {"objective": model.objective_value_, "evaluations": len(model.history_)}
+            if model.objective == "distance":
+                row |= {"gap": model.optimality_gap_, "certificate": model.certificate_}
+                if self.in_detail and len(model.history_) > 1:
+                    row["curve"] = gap(curve(model.history_, model.budget), model.optimum_).tolist()
+        return row
+
+
+MAIN = Classify("main", in_detail=True)
+"""The main comparison's runs, which several studies draw on."""
+
+
+def curve(history: Floats, budget: int) -> Floats:
+    """The best value at evenly spaced points of the budget, the first evaluation included."""
+    spent = np.maximum(1, np.arange(CURVE_POINTS + 1) * budget // CURVE_POINTS)
+    return history[np.minimum(spent, len(history)) - 1]

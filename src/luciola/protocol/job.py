@@ -1,0 +1,103 @@
+"""A job: a task, done by some methods on a batch of splits."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import KW_ONLY, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from luciola.arrays import Flags, Floats
+from luciola.datasets.prepared import Prepared
+from luciola.datasets.scaling import Scaling
+from luciola.methods import Method
+from luciola.protocol.predictions import NO_CLASS, NOT_PREDICTED, Predictions
+from luciola.protocol.resampling import HOLDOUT, RandomSplits, seed_from
+
+Run = dict[str, Any]
+"""One run's row."""
+
+
+@dataclass(frozen=True)
+class Task(ABC):
+    """What is done in each run. Studies that declare equal tasks share their jobs."""
+
+    name: str
+    """The `experiment` of its rows."""
+    _: KW_ONLY
+    resampling: RandomSplits = HOLDOUT
+
+    @abstractmethod
+    def run(self, job: "Job", results: Path) -> Iterator[Run]:
+        """One row for each run. Import what is needed first: the thread limit is set after."""
+
+
+@dataclass(frozen=True)
+class DatasetFile:
+    name: str
+    file: str
+    """The prepared arrays, relative to the results folder."""
+    pinned_hash: str = ""
+    """A benchmark set's. A user's set has none."""
+
+
+@dataclass(frozen=True)
+class Split:
+    dataset: str
+    data: Prepared
+    data_hash: str
+    number: int
+    training: Flags
+    stream: tuple[int, str]
+    """What its random streams are named after."""
+
+    def inputs(self, *, scale: bool = True) -> Floats:
+        """All rows, preprocessed as the training rows dictate."""
+        values = self.data.values
+        return Scaling(values[self.training], self.data.nominal, scale=scale)(values)
+
+    def seed(self, method: str, repeat: int = 0) -> int:
+        return seed_from(*self.stream, self.number, method, repeat)
+
+    def record(self, answers: NDArray[Any]) -> Run:
+        """`answers` holds the predictions for the test rows, or for all the rows."""
+        labels, tested = self.data.labels, ~self.training
+        codes = np.full(len(answers), NO_CLASS)
+        for label in range(len(self.data.classes)):
+            codes[answers == label] = label
+        predicted = np.full(len(labels), NOT_PREDICTED)
+        predicted[slice(None) if len(answers) == len(labels) else tested] = codes
+        in_file = np.argsort(self.data.file_positions)
+        return {
+            "dataset": self.dataset,
+            "data_hash": self.data_hash,
+            "split": self.number,
+            "train_rows": int(self.training.sum()),
+            "test_rows": int(tested.sum()),
+            "predictions": Predictions(tested[in_file], labels[in_file], predicted[in_file]).pack(),
+        }
+
+
+@dataclass(frozen=True)
+class Job:
+    task: Task
+    methods: list[Method]
+    datasets: list[DatasetFile]
+    seed: int
+    first_split: int = 0
+    end_split: int = 1
+    budget: int = 0
+    """0 where no method of the job has a budget."""
+    repeats: int = 1
+
+    def splits(self, results: Path) -> Iterator[Split]:
+        for dataset in self.datasets:
+            data = Prepared.load(results / dataset.file)
+            data_hash = dataset.pinned_hash or data.fingerprint()
+            # A user's streams follow the values, so that renaming a file changes no result.
+            stream = self.seed, dataset.name if dataset.pinned_hash else data_hash
+            for number in range(self.first_split, self.end_split):
+                training = self.task.resampling.training(data, seed_from(*stream, number))
+                yield Split(dataset.name, data, data_hash, number, training, stream)

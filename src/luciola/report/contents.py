@@ -1,0 +1,68 @@
+"""What some studies show: their tables, figures, verdicts and README blocks."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+
+import pandas as pd
+
+from luciola.analysis.claims import Claim, Finding
+from luciola.analysis.design import Design
+from luciola.analysis.numbers import Numbers
+from luciola.report import style
+from luciola.report.exhibits import Drawing
+from luciola.report.latex import to_latex
+from luciola.report.table import Table
+from luciola.report.text import to_markdown
+from luciola.report.verdicts import VERDICTS, verdicts_for_readme, verdicts_table
+from luciola.studies import Study
+
+
+def findings(
+    studies: Iterable[Study], numbers: Numbers, design: Design
+) -> list[tuple[Claim, Finding]]:
+    """The papers' claims that the runs have evidence on, then the same for each user's method."""
+    own = {method.name: place for place, method in enumerate(design.methods) if method.own}
+    found = [
+        (claim, finding)
+        for study in studies
+        for claim in study.all_claims(design)
+        if (finding := claim.finding(numbers, study.view(design)))
+    ]
+    return sorted(found, key=lambda pair: (own.get(pair[0].method, -1), pair[0].place))
+
+
+def verdicts(studies: Iterable[Study], numbers: Numbers, design: Design) -> Table:
+    return verdicts_table([finding for _, finding in findings(studies, numbers, design)])
+
+
+def all_tables(studies: Sequence[Study], numbers: Numbers, design: Design) -> list[Table]:
+    tables = [table for study in studies for table in study.tables(numbers, design).values()]
+    return [verdicts(studies, numbers, design), *tables]
+
+
+def table_files(tables: Iterable[Table]) -> dict[str, bytes]:
+    return {
+        f"tables/{table.name}.{suffix}": text.encode()
+        for table in tables
+        if table.rows
+        for suffix, text in (("tex", to_latex(table)), ("csv", table.to_csv()))
+    }
+
+
+def pictures(
+    study: Study, runs: pd.DataFrame, numbers: Numbers, design: Design
+) -> list[style.Picture]:
+    drawings = [exhibit for exhibit in study.exhibits if isinstance(exhibit, Drawing)]
+    drawn = (
+        style.picture(drawing.name, partial(drawing.draw, runs, numbers, study.view(design)))
+        for drawing in (drawings if len(runs) else [])
+    )
+    return [picture for picture in drawn if picture]
+
+
+def readme_blocks(studies: Sequence[Study], numbers: Numbers, design: Design) -> dict[str, str]:
+    """So that the README's results cannot drift from the reported numbers."""
+    tables = {VERDICTS: verdicts_for_readme([f for _, f in findings(studies, numbers, design)])}
+    for study in studies:
+        tables |= {name: table(numbers, study.view(design)) for name, table in study.readme.items()}
+    return {name: to_markdown(table) for name, table in tables.items() if table.rows}

@@ -1,0 +1,154 @@
+"""The studies. Each file here declares one, as `STUDY`, and is found by being here.
+
+Planning imports them all, so each imports scikit-learn, numba and matplotlib only where it uses
+them.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
+from functools import cache
+from importlib import import_module
+from pkgutil import iter_modules
+
+import pandas as pd
+
+from luciola.analysis.claims import Claim
+from luciola.analysis.design import Design
+from luciola.analysis.measures import CEP, Measure
+from luciola.analysis.numbers import Numbers
+from luciola.errors import LuciolaError
+from luciola.methods import METHODS, Method
+from luciola.protocol.job import DatasetFile, Task
+from luciola.report.exhibits import Comparison, Drawing, Exhibit, files_of
+from luciola.report.table import Table
+
+Choice = Callable[[Design], Sequence[Method]]
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """A task, and who does it on what. Each text is a key of the configuration."""
+
+    task: Task
+    methods: Choice
+    splits: str | None = "splits"
+    _: KW_ONLY
+    repeats: str | None = None
+    budget: str | None = None
+    """By default, each method's own."""
+    sets: Callable[[DatasetFile], bool] | None = lambda _: True
+    """None for a task that needs no data."""
+    together: bool = False
+    """Whether the built-in methods share their jobs, as cheap ones or ones with common work do."""
+    batch: float = 1.0
+    """Its jobs' share of `splits_per_job`. Imports take seconds, so cheap runs get more."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Study:
+    name: str
+    """That of its file."""
+    section: str
+    """Its heading in the report. Neighbours may share one."""
+    place: float = 75
+    """Where it stands in the report."""
+    experiments: Sequence[Experiment] = ()
+    """The first gives `design.splits` and `design.resampling`."""
+    measures: Sequence[Measure] = (CEP,)
+    """Columns for its runs, beside those that its comparisons show."""
+    exhibits: Sequence[Exhibit]
+    count: Callable[[Numbers, pd.DataFrame, Design], None] = lambda numbers, runs, design: None
+    """Adds the numbers that no table does."""
+    prose: Callable[[Numbers, Design], Iterable[str]] = lambda numbers, design: ()
+    claims: Sequence[Claim] = ()
+    claims_on_own: Callable[[Method], Sequence[Claim]] = lambda method: ()
+    """The claims to test of each of the user's methods."""
+    readme: Mapping[str, Callable[[Numbers, Design], Table]] = field(default_factory=dict)
+    """Tables for the README's generated blocks."""
+    reads: Sequence[str] = ()
+    """The files in data/ that it reads."""
+    is_side_study: bool = True
+    """Whether `side_studies` can leave it out."""
+    in_compare: bool = True
+    """Whether `luciola compare`, which is about the user's data, runs it by default."""
+
+    @property
+    def files(self) -> list[str]:
+        return [file for exhibit in self.exhibits for file in files_of(exhibit)]
+
+    @property
+    def all_measures(self) -> list[Measure]:
+        return [*self.measures, *(e.measure for e in self.exhibits if isinstance(e, Comparison))]
+
+    def all_claims(self, design: Design) -> list[Claim]:
+        own = [claim for m in design.methods if m.own for claim in self.claims_on_own(m)]
+        return [*self.claims, *own]
+
+    def view(self, design: Design) -> Design:
+        """The design, with this study's splits."""
+        for first in self.experiments:
+            splits = design.count(first.splits)
+            return replace(design, splits=splits, resampling=first.task.resampling)
+        return design
+
+    def numbers(self, runs: pd.DataFrame, design: Design) -> Numbers:
+        numbers, design = Numbers(), self.view(design)
+        if len(runs) or not self.experiments:
+            for exhibit in self.exhibits:
+                if not isinstance(exhibit, Drawing):
+                    exhibit.count(numbers, runs, design)
+            self.count(numbers, runs, design)
+            for claim in self.all_claims(design):
+                claim.count(numbers, runs)
+        return numbers
+
+    def tables(self, numbers: Numbers, design: Design) -> dict[str, Table]:
+        view = self.view(design)
+        built = {
+            e.name: e.table(numbers, view) for e in self.exhibits if not isinstance(e, Drawing)
+        }
+        return {name: table for name, table in built.items() if table.rows}
+
+
+@cache
+def all_studies() -> dict[str, Study]:
+    """By name, in the report's order."""
+    found = []
+    for file in iter_modules(__path__):
+        study = getattr(import_module(f"{__name__}.{file.name}"), "STUDY", None)
+        if not study or study.name != file.name:
+            raise LuciolaError(
+                f"studies/{file.name}.py must set STUDY = Study(name={file.name!r})."
+            )
+        found.append(study)
+    files = Counter(file for study in found for file in study.files)
+    if twice := [file for file, count in files.items() if count > 1]:
+        raise LuciolaError(f"Two studies declare {twice[0]}; rename one of the exhibits.")
+    return {study.name: study for study in sorted(found, key=lambda study: study.place)}
+
+
+def every_method(design: Design) -> list[Method]:
+    return design.methods
+
+
+def among(*names: str) -> Choice:
+    """Those of these methods that the configuration names."""
+    return lambda design: [method for method in design.methods if method.name in names]
+
+
+def always(*names: str) -> Choice:
+    return lambda design: [METHODS[name] for name in names]
+
+
+def optimizers(*names: str) -> Choice:
+    """The configuration's optimizers. With `names`, those of them and the user's."""
+
+    def choose(design: Design) -> list[Method]:
+        chosen = design.optimizers
+        if design.has("srfa") and not design.has("rfa"):
+            # The step between fa and srfa, which shows what repulsion and scattering each add.
+            chosen.insert(chosen.index(METHODS["srfa"]), METHODS["rfa"])
+        return [method for method in chosen if not names or method.own or method.name in names]
+
+    return choose

@@ -1,0 +1,178 @@
+"""The main comparison: every method on the same splits of every set."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from luciola.analysis import statistics
+from luciola.analysis.claims import Claim
+from luciola.analysis.comparison import add_rank_tests, set_means
+from luciola.analysis.design import ALL, Design
+from luciola.analysis.measures import CEP, ERRORS
+from luciola.analysis.numbers import Numbers
+from luciola.methods import Method
+from luciola.protocol.classify import MAIN
+from luciola.report import style
+from luciola.report.exhibits import Comparison, Drawing, Drawn, OtherTable
+from luciola.report.labels import counted, label, p_value, with_footnotes
+from luciola.report.table import Cell, Row, Table
+from luciola.report.verdicts import Beats
+from luciola.studies import Experiment, Study, every_method
+
+CEP_TABLE = Comparison("cep", CEP, "Classification error, CEP (%)", with_intervals=True)
+
+
+def intervals_table(numbers: Numbers, design: Design) -> Table:
+    methods = numbers.methods("cep")
+
+    def cell(dataset: str, method: str) -> Cell:
+        low, high = (
+            max(0.0, min(100.0, numbers["cep", dataset, method, end])) for end in ("low", "high")
+        )
+        values = {f"{method} low": low, f"{method} high": high}
+        return Cell(f"{low:.1f}\N{EN DASH}{high:.1f}", values=values)
+
+    datasets = numbers.datasets("cep") if design.splits > 1 else []
+    rows = [Row([dataset], [cell(dataset, m) for m in methods]) for dataset in datasets]
+    note = "Splits share rows, so the t interval has Nadeau and Bengio's correction. Cut off at 0."
+    title, columns = "95% intervals of the mean CEP (%)", [label(method) for method in methods]
+    return Table("cep_intervals", title, ["Set"], columns, rows, with_footnotes(note, methods))
+
+
+def pairwise_table(numbers: Numbers, design: Design) -> Table:
+    methods = numbers.methods("cep")
+
+    def cell(method: str, rival: str) -> Cell:
+        names = ["wins", "ties", "losses", "p"]
+        if method == rival:
+            return Cell(values=dict.fromkeys(f"{rival} {name}" for name in names))
+        if methods.index(method) < methods.index(rival):
+            wins, ties, losses, p = (
+                numbers["pairwise", ALL, method, f"{n}:{rival}"] for n in names
+            )
+        else:
+            losses, ties, wins, p = (
+                numbers["pairwise", ALL, rival, f"{n}:{method}"] for n in names
+            )
+        values = {f"{rival} {n}": v for n, v in zip(names, (wins, ties, losses, p), strict=True)}
+        return Cell(f"{wins:.0f}/{ties:.0f}/{losses:.0f}", bold=p < statistics.LEVEL, values=values)
+
+    rows = [Row([label(method)], [cell(method, rival) for rival in methods]) for method in methods]
+    note = (
+        "The sets on which the row's mean CEP is lower than the column's, equal, and higher. Bold: "
+        "Wilcoxon's test is significant at 5%, after Holm's correction for all the pairs. "
+        + friedman_statement(numbers)
+    )
+    rows = rows if len(methods) > 1 else []
+    title, columns = "Wins, ties and losses over the sets", [label(method) for method in methods]
+    return Table("pairwise", title, ["Method"], columns, rows, with_footnotes(note, methods))
+
+
+def friedman_statement(numbers: Numbers) -> str:
+    if len(numbers.datasets("cep")) < 2:
+        return "There is one set only, so nothing can be tested across sets."
+    if len(numbers.methods("cep")) < 3:
+        return "Friedman's test needs three methods or more."
+    if (chi_squared := numbers.get("friedman", ALL, ALL, "chi_squared")) is None:
+        return "All methods are tied on every set, so there is nothing to rank."
+    p, difference = (numbers["friedman", ALL, ALL, name] for name in ("p", "critical_difference"))
+    return (
+        f"Friedman's test of equal ranks gives χ² = {chi_squared:.1f} ({p_value(p)}), and "
+        f"Nemenyi's critical difference is {difference:.2f} ranks."
+    )
+
+
+def critical_difference(runs: pd.DataFrame, numbers: Numbers, design: Design) -> Drawn | None:
+    if not (difference := numbers.get("friedman", ALL, ALL, "critical_difference")):
+        return None
+    from scikit_posthocs import critical_difference_diagram  # slow to import, and often not needed
+
+    methods = numbers.methods("cep")
+    ranks = pd.Series({method: numbers["cep", ALL, method, "rank"] for method in methods})
+    # The library takes p-values; for Nemenyi's test they only say who lies within the difference.
+    alike = np.abs(ranks.to_numpy()[:, None] - ranks.to_numpy()) < difference
+    figure = style.new_figure(1.2 + 0.14 * len(methods))
+    panel = figure.subplots()
+    artists = critical_difference_diagram(
+        ranks,
+        pd.DataFrame(alike.astype(float), methods, methods),
+        ax=panel,
+        text_h_margin=0.05 * len(methods),
+        label_fmt_left="{label}",
+        label_fmt_right="{label}",
+        color_palette=dict.fromkeys(methods, "0.2"),
+        elbow_props={"linewidth": 0.7},
+        crossbar_props={"color": style.BLUE, "linewidth": 2.5},
+    )
+    for text in artists["labels"]:
+        method = text.get_text()
+        text.set_text(f" {style.text(label(method), 30)} ({ranks[method]:.2f}) ")
+    panel.spines["top"].set_visible(True)
+    panel.set_title(f"Mean rank by CEP (critical difference {difference:.2f})", pad=8)
+    style.footnote(figure, "", with_footnotes("", methods))
+    caption = (
+        "Mean ranks over the sets; 1 is best. A bar joins methods that Nemenyi's test cannot tell "
+        "apart at the 5% level."
+    )
+    return figure, caption
+
+
+def headline(numbers: Numbers, design: Design) -> Table:
+    methods = numbers.methods("cep") if len(numbers.datasets("cep")) > 1 else []
+    methods.sort(key=lambda method: CEP_TABLE.mean(numbers, method))
+    rows = []
+    for method in methods:
+        mean, rank, bold = (numbers["cep", ALL, method, name] for name in ("mean", "rank", "bold"))
+        rows.append(
+            Row([label(method)], [Cell(f"{mean:.2f}", bold=bool(bold)), Cell(f"{rank:.2f}")])
+        )
+    note = (
+        "The share of test rows misclassified, over "
+        f"{counted(len(numbers.datasets('cep')), 'set')} by "
+        f"{counted(design.splits, 'split')}. Bold: the best, and all that Wilcoxon's "
+        "test (5%) cannot tell from it."
+    )
+    columns = ["Mean CEP (%)", "Mean rank"]
+    return Table("headline", "", ["Method"], columns, rows, with_footnotes(note, methods))
+
+
+def prose(numbers: Numbers, design: Design) -> Iterator[str]:
+    methods = numbers.methods("cep")
+    yield with_footnotes(
+        f"We ran {counted(len(methods), 'method')} on "
+        f"{counted(len(numbers.datasets('cep')), 'data set')}, on the same "
+        f"{counted(design.splits, f'random {design.resampling.ratio} split')} of each. From best "
+        f"to worst, the mean CEP is: {CEP_TABLE.ranking(numbers)}. {friedman_statement(numbers)}",
+        methods,
+    )
+
+
+def claims_on_own(method: Method) -> list[Claim]:
+    swarms = ("fa", "pso", "ga", "abc", "srfa")
+    usual = ("hybrid", "random-forest", "svc", "logistic-regression")
+    return [Beats(method.name, swarms if method.is_optimizer else usual, CEP_TABLE, place=60)]
+
+
+STUDY = Study(
+    name="comparison",
+    section="The main comparison",
+    place=10,
+    experiments=[Experiment(MAIN, every_method)],
+    measures=[ERRORS, CEP],
+    exhibits=[
+        CEP_TABLE,
+        Drawing("critical_difference", critical_difference),
+        OtherTable("pairwise", pairwise_table),
+        OtherTable("cep_intervals", intervals_table),
+    ],
+    count=lambda numbers, runs, design: add_rank_tests(numbers, set_means(runs)),
+    prose=prose,
+    claims=[
+        Beats("fa", ("pso", "abc", "ga"), CEP_TABLE, place=20),
+        Beats("srfa", ("fa",), CEP_TABLE, place=60),
+    ],
+    claims_on_own=claims_on_own,
+    readme={"headline": headline},
+    is_side_study=False,
+)

@@ -1,0 +1,80 @@
+"""The data sets, and the report's account of the method."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from luciola.analysis.design import ALL, Design
+from luciola.analysis.numbers import Numbers
+from luciola.report.exhibits import OtherTable
+from luciola.report.table import Cell, Row, Table
+from luciola.studies import Study
+
+_COLUMNS = {
+    "rows": "Rows",
+    "train_rows": "Training rows",
+    "classes": "Classes",
+    "columns": "Columns",
+    "nominal_columns": "Nominal",
+    "inputs": "Inputs",
+    "missing_cells": "Missing cells",
+}
+
+
+def count(numbers: Numbers, runs: pd.DataFrame, design: Design) -> None:
+    for info in design.datasets:
+        facts = {"rows": info.rows, "train_rows": design.resampling.training_size(info.rows)}
+        facts |= {fact: getattr(info, fact) for fact in _COLUMNS if fact not in (*facts, "classes")}
+        numbers.add("datasets", info.name, ALL, facts | {"classes": len(info.classes)})
+
+
+def datasets_table(numbers: Numbers, design: Design) -> Table:
+    rows = []
+    for name in numbers.datasets("datasets"):
+        facts = {fact: numbers["datasets", name, ALL, fact] for fact in _COLUMNS}
+        rows.append(Row([name], [Cell(f"{n:.0f}", values={fact: n}) for fact, n in facts.items()]))
+    note = "Inputs counts the columns after each level of a nominal one has become a 0/1 input."
+    if not all(info.own for info in design.datasets):
+        note += " The benchmark sets come from the UCI Machine Learning Repository."
+    return Table("datasets", "The data sets", ["Set"], list(_COLUMNS.values()), rows, note)
+
+
+def prose(numbers: Numbers, design: Design) -> Iterator[str]:
+    yield (
+        "We rerun firefly clustering (Senthilnath, Omkar and Mani, 2011) and the hybrid ensemble "
+        "of Pandit (2017), working from one page of the first and one section of the second. "
+        "Equation numbers are the first paper's. SRFA, and RFA without its scattering, are our "
+        "reconstructions from the abstract of Pandit et al. (2018), so a verdict on them is not "
+        "one on the authors' code."
+    )
+    yield (
+        f"Each split trains on {design.resampling.percent} of the rows, drawn stratified, and "
+        "every method meets the same splits. "
+        "Preprocessing is fitted on the training rows: missing numbers take the mean, "
+        "numbers are scaled to [0, 1], and each level of a nominal column becomes a 0/1 input. CEP "
+        "is the percentage of test rows misclassified."
+    )
+    yield (
+        "A centroid method has one centroid for each class and sends a row to the nearest. An "
+        f"optimizer searches for all of them at once, with {design.settings['budget']:,} "
+        "evaluations of Eq. 7: the mean distance from each training row to its own class's "
+        "centroid. The built-in optimizers' settings were chosen on made-up data."
+    )
+    if design.has("hybrid"):
+        yield (
+            "The hybrid is a weighted sum of the confidences of a complementary, a class-specific "
+            "and a clustered ensemble, with weights fitted out of fold on the training rows. Its "
+            "mix of a tree, a logistic regression and an SVM was preferred to trees alone after "
+            "both had been seen on the benchmark sets, which flatters it a little. Random forest, "
+            "SVC and logistic regression have scikit-learn's default settings."
+        )
+
+
+STUDY = Study(
+    name="datasets",
+    section="Method",
+    place=80,
+    exhibits=[OtherTable("datasets", datasets_table, count)],
+    prose=prose,
+    is_side_study=False,
+)

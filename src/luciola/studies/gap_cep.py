@@ -1,0 +1,131 @@
+"""Whether a run that optimizes Eq. 7 better also classifies better."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+import scipy
+
+from luciola.analysis import statistics
+from luciola.analysis.design import ALL, Design
+from luciola.analysis.gaps import GAP_FLOOR
+from luciola.analysis.numbers import Numbers
+from luciola.methods import METHODS, Method
+from luciola.protocol.classify import MAIN
+from luciola.report import style
+from luciola.report.exhibits import Drawing, Drawn, OtherTable
+from luciola.report.labels import listed, signed, with_footnotes
+from luciola.report.table import Cell, Row, Table
+from luciola.studies import Experiment, Study
+
+GAP_BANDS = {"under 1e-6": 1e-6, "1e-6 to 1e-3": 1e-3, "1e-3 to 1e-1": 1e-1, "over 1e-1": np.inf}
+_EXCESS_TICKS = [-5, 0, 5, 50]
+
+
+def optimizers_and_exact(design: Design) -> list[Method]:
+    both = design.optimizers and design.has("exact")
+    return [*design.optimizers, METHODS["exact"]] if both else []
+
+
+def excess_cep(main: pd.DataFrame) -> pd.DataFrame:
+    """Each optimizer's run, with its `excess`: its CEP less the exact optimum's on that split."""
+    exact = main.loc[main["method"] == "exact", ["dataset", "split", "cep"]]
+    runs = main[main["method"] != "exact"]
+    runs = runs.merge(exact, on=["dataset", "split"], suffixes=("", "_exact"))
+    return runs.assign(
+        excess=statistics.settle(runs["cep"] - runs["cep_exact"]),
+        gap=runs["gap"].clip(lower=GAP_FLOOR),
+    )
+
+
+def count(numbers: Numbers, main: pd.DataFrame, design: Design) -> None:
+    runs = excess_cep(main)
+    groups = {str(dataset): group for dataset, group in runs.groupby("dataset", sort=False)}
+    for dataset, group in (groups | {ALL: runs} if len(groups) > 1 else groups).items():
+        bands = pd.cut(group["gap"], [0, *GAP_BANDS.values()], labels=list(GAP_BANDS))
+        for band, excess in group["excess"].groupby(bands, observed=True):
+            summary = {f"excess:{band}": statistics.settle(excess.mean()).item()}
+            numbers.add("gap_cep", dataset, ALL, summary | {f"runs:{band}": len(excess)})
+        # Random search is so far off that it would decide the correlation by itself.
+        swarms = group[group["method"] != "random"]
+        if swarms["gap"].nunique() > 1 and swarms["excess"].nunique() > 1:
+            rho = scipy.stats.spearmanr(swarms["gap"], swarms["excess"]).statistic
+            numbers.add("gap_cep", dataset, ALL, {"spearman": statistics.settle(rho).item()})
+
+
+def gap_cep_table(numbers: Numbers, design: Design) -> Table:
+    datasets = numbers.datasets("gap_cep")
+    rows = []
+    for dataset in datasets + [ALL] * (len(datasets) > 1):
+        cells = []
+        for band in GAP_BANDS:
+            excess, runs = (
+                numbers.get("gap_cep", dataset, ALL, f"{s}:{band}") for s in ("excess", "runs")
+            )
+            values = {f"gap {band} excess": excess, f"gap {band} runs": runs or 0}
+            empty = excess is None
+            cells.append(
+                Cell(values=values)
+                if empty
+                else Cell(signed(excess or 0), f"({runs:.0f})", values=values)
+            )
+        rho = numbers.get("gap_cep", dataset, ALL, "spearman")
+        cells.append(Cell() if rho is None else Cell(signed(rho), values={"spearman": rho}))
+        rows.append(Row(["All" if dataset == ALL else dataset], cells, dataset == ALL))
+    note = (
+        "A run's CEP less the exact optimum's on the same split, in points, as a mean over all the "
+        "optimizers' runs with such a gap; their number is in brackets. A positive rank "
+        "correlation means that runs which optimize worse also classify worse; it leaves out "
+        "random search."
+    )
+    columns = [*(f"Gap {band}" for band in GAP_BANDS), "Spearman"]
+    title = "Does optimizing Eq. 7 better classify better?"
+    return Table("gap_cep", title, ["Set"], columns, rows, with_footnotes(note, []))
+
+
+def gap_against_cep(main: pd.DataFrame, numbers: Numbers, design: Design) -> Drawn | None:
+    if (runs := excess_cep(main)).empty:
+        return None
+    looks = style.looks(runs["method"].unique(), linestyle="", ms=3.5, mew=0, alpha=0.7)
+    figure, axes = style.panels(list(runs["dataset"].unique()))
+    for panel, (_, of_set) in zip(axes, runs.groupby("dataset", sort=False), strict=True):
+        panel.axhline(0, color="0.85", linewidth=0.7)
+        for method, group in of_set.groupby("method", sort=False):
+            panel.plot(np.log10(group["gap"]).round(4), group["excess"], **looks[method])
+        panel.set_yscale("symlog", linthresh=5)  # else random search would flatten the rest
+        panel.set_yticks(_EXCESS_TICKS, map(str, _EXCESS_TICKS))
+        panel.set(
+            xticks=style.GAP_TICKS, xlim=(-9.6, 1), ylim=(min(-6, 1.5 * runs["excess"].min()), 110)
+        )
+        panel.minorticks_off()
+        panel.xaxis.set_major_formatter(style.powers_of_ten)
+    style.legend(figure, axes[0])
+    figure.supylabel("CEP less the exact optimum's (points)")
+    style.footnote(figure, "Gap to the exact optimum", with_footnotes("", looks))
+    caption = (
+        "CEP against the gap. Each mark is one run, set against the exact optimum on its split. "
+        "The vertical scale is logarithmic beyond 5 points."
+    )
+    return figure, caption
+
+
+def prose(numbers: Numbers, design: Design) -> Iterator[str]:
+    datasets = numbers.datasets("gap_cep")
+    where = datasets[0] if len(datasets) == 1 else ALL
+    costs = [
+        f"{signed(cost)} at a gap of {band}"
+        for band in GAP_BANDS
+        if (cost := numbers.get("gap_cep", where, ALL, f"excess:{band}")) is not None
+    ]
+    yield f"A run's CEP differs from the exact optimum's by {listed(costs)}."
+
+
+STUDY = Study(
+    name="gap_cep",
+    section="Where the differences come from",
+    place=42,
+    experiments=[Experiment(MAIN, optimizers_and_exact)],
+    exhibits=[OtherTable("gap_cep", gap_cep_table, count), Drawing("gap_cep", gap_against_cep)],
+    prose=prose,
+    is_side_study=False,
+)

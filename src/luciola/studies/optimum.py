@@ -1,0 +1,135 @@
+"""How near each optimizer comes to the exact minimum of Eq. 7."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from luciola.analysis.claims import Claim, Finding, Verdict
+from luciola.analysis.comparison import add_medians
+from luciola.analysis.design import ALL, Design
+from luciola.analysis.gaps import GAP_FLOOR, SOLVED_GAP
+from luciola.analysis.numbers import Numbers
+from luciola.methods import Method
+from luciola.protocol.classify import MAIN
+from luciola.report import style
+from luciola.report.exhibits import BOLD_MEDIAN, Drawing, Drawn, OtherTable, median_rows
+from luciola.report.labels import counted, label, listed, scientific, with_footnotes
+from luciola.report.table import Cell, Row, Table
+from luciola.studies import Experiment, Study
+
+
+def centroid_methods(design: Design) -> list[Method]:
+    return [m for m in design.methods if m.is_optimizer or m.name in ("mean", "exact")]
+
+
+def count(numbers: Numbers, runs: pd.DataFrame, design: Design) -> None:
+    is_exact = runs["method"] == "exact"
+    add_medians(numbers, "gap", runs[~is_exact], "gap", GAP_FLOOR)
+    if is_exact.any():
+        bound = (runs["certificate"] / runs["objective"])[is_exact].max()
+        numbers.add("certificate", ALL, "exact", {"largest": float(f"{bound:.1e}")})
+
+
+def unsolved_sets(numbers: Numbers, method: str) -> list[str]:
+    return [s for s in numbers.datasets("gap") if numbers["gap", s, method, "median"] > SOLVED_GAP]
+
+
+def gap_table(numbers: Numbers, design: Design) -> Table:
+    methods = numbers.methods("gap")
+    rows = median_rows(numbers, "gap", lambda gap: scientific(gap, GAP_FLOOR))
+    solved = {m: len(rows) - len(unsolved_sets(numbers, m)) for m in methods}
+    cells = [Cell(str(count), values={f"{m} median": count}) for m, count in solved.items()]
+    rows += [Row(["Sets solved"], cells, is_summary=True)] if rows else []
+    note = (
+        "An optimizer's value of Eq. 7 over the exact minimum, less 1, after "
+        f"{design.settings['budget']:,} evaluations. Median over "
+        f"{counted(design.splits, 'split')}; a set is solved at {SOLVED_GAP:g} or "
+        "less. " + BOLD_MEDIAN
+    )
+    title, columns = "The gap to the exact optimum", [label(method) for method in methods]
+    return Table("gap", title, ["Set"], columns, rows, with_footnotes(note, methods))
+
+
+def convergence(runs: pd.DataFrame, numbers: Numbers, design: Design) -> Drawn | None:
+    from matplotlib.ticker import EngFormatter
+
+    if "curve" not in runs:
+        return None
+    runs = runs.dropna(subset="curve")
+    budget, looks = design.settings["budget"], style.looks(runs["method"].unique(), marker="")
+    figure, axes = style.panels(list(runs["dataset"].unique()))
+    for panel, (_, of_set) in zip(axes, runs.groupby("dataset", sort=False), strict=True):
+        panel.axhline(-3, color="0.85", linewidth=0.7)
+        for method, curves in of_set.groupby("method", sort=False)["curve"]:
+            median = np.log10(np.maximum(np.median(curves.tolist(), axis=0), GAP_FLOOR)).round(4)
+            panel.plot(np.linspace(0, budget, len(median)), median, **looks[method])
+        panel.set(yticks=style.GAP_TICKS, xticks=[0, budget / 2, budget], ylim=(-9.4, 1))
+        panel.xaxis.set_major_formatter(EngFormatter(sep=""))
+        panel.yaxis.set_major_formatter(style.powers_of_ten)
+    style.legend(figure, axes[0])
+    figure.supylabel("Gap to the exact optimum")
+    style.footnote(figure, "Evaluations", with_footnotes("", looks))
+    caption = (
+        "The gap against evaluations, as the median over "
+        f"{counted(design.splits, 'split')}. Under the faint line a set counts as "
+        "solved."
+    )
+    return figure, caption
+
+
+@dataclass(frozen=True)
+class FindsMinimum(Claim):
+    rule = (
+        f"An optimizer finds the minimum if its median gap is {SOLVED_GAP:g} or less on every set. "
+        "The claim is not supported if, on any set, the median's 95% interval lies wholly above "
+        "that."
+    )
+
+    def finding(self, numbers: Numbers, design: Design) -> Finding | None:
+        method = self.method
+        if method not in numbers.methods("gap"):
+            return None
+        total, unsolved = len(numbers.datasets("gap")), unsolved_sets(numbers, method)
+        verdict = Verdict.SUPPORTED
+        evidence = (
+            f"The median gap is {SOLVED_GAP:g} or less on {total - len(unsolved)} of "
+            f"{counted(total, 'set')}."
+        )
+        if unsolved:
+            lows = [numbers.get("gap", name, method, "low") or 0 for name in unsolved]
+            verdict = Verdict.NOT_SUPPORTED if max(lows) > SOLVED_GAP else Verdict.UNDECIDED
+            gaps = [f"{scientific(numbers['gap', s, method, 'median'])} on {s}" for s in unsolved]
+            evidence += f" It is {listed(gaps)}."
+        return Finding(f"{label(method)} finds the minimum of Eq. 7.", verdict, evidence, [method])
+
+
+def prose(numbers: Numbers, design: Design) -> Iterator[str]:
+    text = (
+        "Eq. 7 is convex and splits by class, so its exact minimum is each class's geometric "
+        "median, and every optimizer can be measured against it."
+    )
+    if (bound := numbers.get("certificate", ALL, "exact", "largest")) is not None:
+        text += (
+            f" The solver's proven relative error is at most {scientific(bound)} on these splits."
+        )
+    total = len(numbers.datasets("gap"))
+    solved = [
+        f"{label(m)} {total - len(unsolved_sets(numbers, m))}" for m in numbers.methods("gap")
+    ]
+    yield text + (f" Sets solved, of {total}: {listed(solved)}." if solved else "")
+
+
+STUDY = Study(
+    name="optimum",
+    section="Against the exact optimum",
+    place=20,
+    experiments=[Experiment(MAIN, centroid_methods)],
+    measures=[],
+    exhibits=[OtherTable("gap", gap_table, count), Drawing("convergence", convergence)],
+    prose=prose,
+    claims=[FindsMinimum("fa", place=10)],
+    claims_on_own=lambda method: [FindsMinimum(method.name, place=10)],
+    is_side_study=False,
+)

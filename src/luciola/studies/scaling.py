@@ -1,0 +1,38 @@
+"""The exact optimum with and without scaling, on which the paper is silent."""
+
+from collections.abc import Iterator
+
+from luciola.analysis.design import Design
+from luciola.analysis.measures import CEP
+from luciola.analysis.numbers import Numbers
+from luciola.protocol.classify import MAIN, Classify
+from luciola.report.exhibits import Comparison
+from luciola.report.labels import listed
+from luciola.studies import Experiment, Study, among
+
+UNSCALED = Classify("scaling", scale=False)
+TABLE = Comparison(
+    "scaling",
+    CEP,
+    "CEP (%) of the exact optimum, with and without scaling",
+    "The paper does not mention scaling. Missing cells are filled in both columns.",
+    select=lambda runs: runs.assign(
+        method=runs["experiment"].map({MAIN.name: "scaled", UNSCALED.name: "unscaled"})
+    ),
+    labels={"scaled": "Scaled", "unscaled": "Unscaled"},
+)
+
+
+def prose(numbers: Numbers, design: Design) -> Iterator[str]:
+    means = (f"{TABLE.mean(numbers, name):.2f} {name}" for name in numbers.methods(TABLE.name))
+    yield f"The exact optimum's mean CEP is {listed(means)}."
+
+
+STUDY = Study(
+    name="scaling",
+    section="Where the differences come from",
+    place=44,
+    experiments=[Experiment(MAIN, among("exact")), Experiment(UNSCALED, among("exact"))],
+    exhibits=[TABLE],
+    prose=prose,
+)

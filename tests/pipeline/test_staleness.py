@@ -1,0 +1,242 @@
+"""No edit leaves an old result in use, and an edit reruns little else."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from luciola import load_dataset, load_runs
+from luciola.cli import main
+from luciola.configuration.settings import read_yaml, resolve
+from luciola.locations import PACKAGE, ROOT
+from luciola.pipeline import code, runs
+from luciola.pipeline.plan import make_plan
+from luciola.protocol.runner import rows_of
+from luciola.storage import checksum, write
+
+SMALLEST = read_yaml(ROOT / "workflow/quick.yaml") | {
+    "datasets": ["balance"],
+    "budget": 40,
+    "vote_budget": 40,
+    **dict.fromkeys(["splits", "function_runs", "spread_splits"], 1),
+}
+MODULES = sorted(file.relative_to(PACKAGE).as_posix() for file in PACKAGE.rglob("*.py"))
+
+
+def plan_for(settings, folder=Path("out")):
+    return make_plan(resolve(settings), folder / "results", folder)
+
+
+def kinds(jobs):
+    return {job.rpartition("/")[0] for job in jobs}
+
+
+@pytest.fixture(scope="module")
+def executed(tmp_path_factory):
+    """For each kind of job, the files in which its runs really call a function."""
+    plan, found = plan_for(SMALLEST, tmp_path_factory.mktemp("traced")), {}
+    runs.store_set(plan, *plan.sets)
+    for name, job in plan.jobs.items():
+        rows_of(job, plan.results)  # so that the trace holds no import and no compiling
+        called = set()
+        sys.setprofile(lambda frame, *_, called=called: called.add(frame.f_code.co_filename))
+        try:
+            rows_of(job, plan.results)
+        finally:
+            sys.setprofile(None)
+        found[name.rpartition("/")[0]] = set(map(Path, called))
+    return found
+
+
+@pytest.fixture(scope="module")
+def rerun_by():
+    """The kinds of job that an edit to a module renames. Only the edit itself is made up."""
+    edited, original = [], code.Code()
+
+    def new_code():
+        fresh = code.Code.__new__(code.Code)
+        vars(fresh).update(vars(original))
+        fresh._checksum = lambda file: "edited" if file in edited else original._checksum(file)
+        return fresh
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("luciola.pipeline.plan.Code", new_code)
+        settings, found = resolve(SMALLEST), {}
+        before = set(make_plan(settings, Path("none"), Path("none")).jobs)
+        for module in MODULES:
+            edited[:] = [PACKAGE / module]
+            found[module] = kinds(
+                before - set(make_plan(settings, Path("none"), Path("none")).jobs)
+            )
+    return found
+
+
+@pytest.mark.parametrize("module", MODULES)
+def test_an_edit_to_any_module_reruns_every_job_that_runs_it(module, executed, rerun_by):
+    assert {kind for kind in executed if PACKAGE / module in executed[kind]} <= rerun_by[module]
+
+
+def test_the_trace_sees_methods_that_are_used_by_name(executed):
+    assert PACKAGE / "optimizers/fa.py" in executed["main/hybrid"] - executed["main/pso"]
+
+
+def test_compiled_code_which_no_trace_sees_reruns_its_users(executed, rerun_by):
+    searches = {k for k in executed if PACKAGE / "optimizers/problem.py" in executed[k]}
+    for module in (m for m in MODULES if m.startswith("kernels/")):
+        assert searches <= rerun_by[module]
+
+
+@pytest.mark.parametrize(
+    ("module", "expected"),
+    [
+        ("optimizers/abc.py", {"main/abc", "mixed/abc"}),
+        ("optimizers/ga.py", {"main/ga", "mixed/ga", "functions/ga", "weights/all"}),
+        ("ensembles/vote.py", {"main/hybrid", "weights/all"}),
+        ("studies/example.py", {"example/fa"}),
+        *((m, set()) for m in ("studies/comparison.py", "analysis/measures.py", "report/latex.py")),
+    ],
+)
+def test_an_edit_reruns_no_other_method(module, expected, rerun_by):
+    assert rerun_by[module] == expected
+
+
+def test_a_module_that_nothing_is_seen_to_import_reruns_everything(executed, rerun_by):
+    assert rerun_by["results.py"] == set(executed)
+
+
+MINE = """
+import json
+class Mine:
+    def __init__(self, path=None): ...
+    def search(self, problem, rng):
+        from kit import a
+        import shelf
+        problem(json.load(open("step.json")) * rng.random(problem.dimension))
+"""
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.syspath_prepend(library := tmp_path / "site-packages")
+    iris = load_dataset("iris")
+    for name, text in {
+        "mine.py": MINE,
+        "kit/a.py": "from .b import STEP",
+        "kit/b.py": "STEP = 1",
+        "kit/unused.py": "STEP = 1",
+        "step.json": "0.1",
+        "flowers.csv": iris.data.assign(kind=iris.target).to_csv(index=False),
+        library / "shelf/__init__.py": "",
+        library / "shelf-1.dist-info/top_level.txt": "shelf",
+        library / "shelf-1.dist-info/METADATA": "Name: shelf\nVersion: 1\nRequires-Dist: nails>0",
+        library / "nails-1.dist-info/METADATA": "Name: nails\nVersion: 1",
+        library / "other-1.dist-info/METADATA": "Name: other\nVersion: 1",
+    }.items():
+        write(tmp_path / name, text)
+    yield tmp_path
+    for module in ("mine", "kit", "kit.a", "kit.b", "shelf"):
+        sys.modules.pop(module, None)
+
+
+def edit_unnoticed(file):
+    """Changes the first 1 to a 2, and keeps the size and the time."""
+    stamp = file.stat()
+    file.write_text(file.read_text().replace("1", "2", 1))
+    os.utime(file, ns=(stamp.st_atime_ns, stamp.st_mtime_ns))
+
+
+@pytest.mark.parametrize(
+    "entry", [{"source": "mine:Mine", "files": ["step.json"]}, "mine:Mine(path='step.json')"]
+)
+@pytest.mark.parametrize(
+    ("file", "expected"),
+    [
+        ("kit/b.py", {"main/Mine"}),
+        ("kit/unused.py", set()),
+        ("step.json", {"main/Mine"}),
+        ("site-packages/shelf-1.dist-info/METADATA", {"main/Mine"}),
+        ("site-packages/nails-1.dist-info/METADATA", {"main/Mine"}),
+        ("site-packages/other-1.dist-info/METADATA", set()),
+        ("flowers.csv", {"main/Mine", "main/fa"}),
+    ],
+)
+def test_what_a_users_method_imports_or_reads(entry, file, expected, folder):
+    settings = {"methods": ["fa", entry], "side_studies": [], "datasets": []}
+    settings["extra_datasets"] = [{"file": "flowers.csv", "target": "kind"}]
+    before = set(plan_for(settings).jobs)
+    edit_unnoticed(folder / file)
+    assert kinds(before - set(plan_for(settings).jobs)) == expected
+
+
+@pytest.mark.parametrize("module", ["estimators.py", "ensembles/vote.py", "optimizers/srfa.py"])
+def test_a_users_pipeline_of_the_hybrid_depends_on_our_code(module, folder, monkeypatch):
+    (folder / "mine.py").write_text(
+        "import luciola, sklearn.pipeline\n"
+        "Mine = sklearn.pipeline.make_pipeline(luciola.HybridEnsembleClassifier())"
+    )
+    settings = {"methods": ["mine:Mine"], "side_studies": []}
+    before = set(plan_for(settings).jobs)
+    monkeypatch.setattr(code, "checksum", lambda x: "" if x == PACKAGE / module else checksum(x))
+    assert not before & set(plan_for(settings).jobs)
+
+
+COMPARE = ["compare", "iris", "--out", "out", "--splits", "2", "--side-studies", "none"]
+
+
+def test_the_rerun_flag_does_one_method_again(folder):
+    def objectives(*flags):
+        main([*COMPARE, "--methods", "exact,mine:Mine", *flags])
+        return load_runs("out").groupby("method")[["objective", "fit_seconds"]].sum()
+
+    before = objectives()
+    edit_unnoticed(folder / "step.json")
+    assert objectives().equals(before)
+    after = objectives("--rerun", "Mine")
+    assert after.loc["exact"].equals(before.loc["exact"])
+    assert after.loc["Mine", "objective"] != before.loc["Mine", "objective"]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "damage"),
+    [
+        ("runs/*/fa/*.jsonl", lambda text: b""),
+        ("runs/*/fa/*.jsonl", lambda text: text.splitlines(keepends=True)[0]),
+        ("runs/*/fa/*.jsonl", lambda text: text[:-99]),
+        ("runs/*/fa/*.jsonl", lambda text: text.replace(b'"split": 1', b'"split": 0')),
+        ("runs/*/fa/*.json", lambda text: b"[]"),
+        ("data/*.npz", lambda text: text[:-99]),
+        ("data/*.json", lambda text: text.replace(b'"rows": 150', b'"rows": 151')),
+    ],
+)
+def test_a_damaged_result_is_redone(pattern, damage, folder):
+    main([*COMPARE, "--methods", "fa,exact"])
+    numbers = (folder / "out/numbers.csv").read_text()
+    (file,) = folder.glob(f"out/results/{pattern}")
+    file.write_bytes(damaged := damage(file.read_bytes()))
+    main([*COMPARE, "--methods", "fa,exact"])
+    assert file.read_bytes() != damaged
+    assert (folder / "out/numbers.csv").read_text() == numbers
+
+
+def test_code_that_is_edited_after_planning_is_not_stored_under_the_old_name(folder):
+    plan = plan_for({"methods": ["mine:Mine"], "side_studies": [], "datasets": ["iris"]})
+    runs.store_set(plan, *plan.sets)
+    edit_unnoticed(folder / "kit/b.py")
+    runs.store_job(plan, *plan.jobs)
+    assert "edited while" in runs.failures(plan, plan.jobs)["Mine"]
+
+
+def test_planning_imports_no_heavy_library(tmp_path):
+    script = (
+        "import json, sys, pathlib, luciola.pipeline.rules as r\n"
+        "r.make_plan(r.resolve({}), pathlib.Path(), pathlib.Path())\n"
+        "print(json.dumps(list(sys.modules)))"
+    )
+    loaded = json.loads(subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path))
+    assert not {"sklearn", "numba", "matplotlib", "scipy.stats"} & set(loaded)
+    assert not list(tmp_path.iterdir())
