@@ -1,7 +1,6 @@
 """The main job: get the data, run the experiments, and write the tables, figures and report."""
 
 import sys
-from pathlib import Path
 
 from luciola.pipeline.rules import Rules
 

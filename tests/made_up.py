@@ -88,6 +88,5 @@ def files_of(runs, **design_options):
     }
     definitions = {method.name: f"{method.name}()" for method in design.methods}
     files = render(compose(STUDIES, runs, numbers, design, pictures, definitions, []))
-    for name, picture in pictures.items():
-        files |= {f"figures/{name}.png": picture.png, f"figures/{name}.pdf": picture.pdf}
+    files |= contents.figure_files(pictures.values())
     return files | tables_of(runs, design) | {"numbers.csv": numbers.to_csv()}

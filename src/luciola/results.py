@@ -1,15 +1,28 @@
-"""Reads back the runs that a study stored."""
+"""runs.csv: writing it, and reading it back."""
 
 import os
 from pathlib import Path
 
 import pandas as pd
 
-from luciola.analysis.numbers import read_csv
+from luciola.analysis.numbers import read_csv, to_csv
 from luciola.errors import LuciolaError
 from luciola.protocol.runner import FORMAT
 
+_LEADING = ["experiment", "dataset", "method", "split", "repeat", "seed"]
+_WHOLE = ["train_rows", "test_rows", "errors", "evaluations"]
 _TEXT = ("experiment", "dataset", "method", "data_hash", "job")
+
+
+def runs_csv(runs: pd.DataFrame) -> str:
+    """Predictions and lists stay in the jobs' own files."""
+    firsts = {name: column.dropna().iloc[:1].tolist() for name, column in runs.items()}
+    nested = [
+        name for name, first in firsts.items() if any(isinstance(v, list | dict) for v in first)
+    ]
+    runs = runs.drop(columns=[*nested, "predictions"], errors="ignore")
+    runs = runs.astype({column: "Int64" for column in _WHOLE if column in runs})
+    return to_csv(runs[[*_LEADING, *runs.columns.drop(_LEADING)]])
 
 
 def load_runs(folder: str | os.PathLike[str]) -> pd.DataFrame:

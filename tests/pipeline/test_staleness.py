@@ -8,11 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from luciola import load_dataset, load_runs
+from luciola import LuciolaError, load_dataset, load_runs
 from luciola.cli import main
 from luciola.configuration.settings import read_yaml, resolve
 from luciola.locations import PACKAGE, ROOT
-from luciola.pipeline import code, runs
+from luciola.pipeline import code, outputs, runs
 from luciola.pipeline.plan import make_plan
 from luciola.protocol.runner import rows_of
 from luciola.storage import checksum, write
@@ -229,6 +229,25 @@ def test_code_that_is_edited_after_planning_is_not_stored_under_the_old_name(fol
     edit_unnoticed(folder / "kit/b.py")
     runs.store_job(plan, *plan.jobs)
     assert "edited while" in runs.failures(plan, plan.jobs)["Mine"]
+
+
+def test_nor_is_a_set_that_is_edited_after_planning(folder):
+    plan = plan_for({"datasets": [], "extra_datasets": [{"file": "flowers.csv", "target": "kind"}]})
+    edit_unnoticed(folder / "flowers.csv")
+    with pytest.raises(LuciolaError, match="edited just now"):
+        runs.store_set(plan, *plan.sets)
+    assert not (folder / "out").exists()
+
+
+def test_nor_is_a_table_that_newer_code_made(folder, monkeypatch):
+    plan = plan_for({"datasets": ["iris"]})
+    runs.store_set(plan, *plan.sets)
+    with monkeypatch.context() as edit:
+        edit.setattr(code, "checksum", lambda _: "edited")
+        outputs.make(plan, "datasets")
+    assert not plan.stages["datasets"].is_done()
+    outputs.make(plan, "datasets")
+    assert plan.stages["datasets"].is_done()
 
 
 def test_planning_imports_no_heavy_library(tmp_path):

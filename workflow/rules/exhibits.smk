@@ -30,7 +30,7 @@ for stage in dict.fromkeys(luciola.exhibits.values()):
 # One table or figure that is asked for by name: the committed one, or this configuration's.
 rule exhibit:
     input:
-        lambda wildcards: luciola.exhibit_inputs(Path(wildcards.path)),
+        lambda wildcards: luciola.exhibit_inputs(wildcards.path),
     output:
         update("{path}"),
     log:

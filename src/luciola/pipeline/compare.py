@@ -42,9 +42,7 @@ def compare(settings: Settings, out: Path, cores: int, rerun: Sequence[str]) -> 
         if name not in (PLAN, PAPER) and not stage.is_done():
             outputs.make(plan, name)
     first = plan.studies[0]
-    for table in [*first.tables(outputs.numbers_of(plan, [first.name]), plan.design()).values()][
-        :1
-    ]:
-        print(to_text(table))
+    if tables := first.tables(outputs.numbers_of(plan, [first.name]), plan.design()):
+        print(to_text(next(iter(tables.values()))))
     print(f"Tables: {out / 'tables'}  Report: {out / 'report.html'}", file=sys.stderr)
     outputs.require_success(plan)

@@ -7,14 +7,13 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from luciola.analysis.design import Design
 from luciola.analysis.measures import with_measures
-from luciola.analysis.numbers import Numbers, to_csv
+from luciola.analysis.numbers import Numbers
 from luciola.errors import LuciolaError
 from luciola.ledger import Ledger
 from luciola.pipeline import receipts
+from luciola.pipeline.code import Code
 from luciola.pipeline.plan import PAPER, PLAN, REPORT, Plan
 from luciola.pipeline.runs import failures, read_runs
 from luciola.protocol.building import definition
@@ -25,11 +24,10 @@ from luciola.report.pdf import compile_paper
 from luciola.report.style import Picture
 from luciola.report.verdicts import VERDICTS
 from luciola.report.writer import render
+from luciola.results import runs_csv
 from luciola.storage import write
 
 REPORT_FILES = ["runs.csv", "numbers.csv", "report.html", "paper.tex"]
-_LEADING = ["experiment", "dataset", "method", "split", "repeat", "seed"]
-_WHOLE = ["train_rows", "test_rows", "errors", "evaluations"]
 
 Made = tuple[Mapping[str, str | bytes], dict[str, Any]]
 """A stage's files, and the facts for its receipt."""
@@ -57,7 +55,8 @@ def require_free(plan: Plan) -> None:
 
 def make(plan: Plan, name: str) -> None:
     stage = plan.stages[name]
-    key = stage.key()
+    # What newer code made must not pass for the planned code's, should the edit be undone.
+    key = stage.key() if (code := Code()).digest(code.package) == plan.code else None
     makers = {PLAN: _plan, VERDICTS: _verdicts, REPORT: _report, PAPER: _paper}
     files, facts = makers[name](plan) if name in makers else _part(plan, name)
     if name in (PLAN, REPORT, PAPER):
@@ -142,11 +141,8 @@ def _part(plan: Plan, name: str) -> Made:
         runs = runs[~runs["method"].isin(failures(plan, plan.needs[name]))]
     numbers = study.numbers(runs, design)
     pictures = contents.pictures(study, runs, numbers, design)
-    files = contents.table_files(study.tables(numbers, design).values()) | {
-        f"figures/{picture.name}.{suffix}": getattr(picture, suffix)
-        for picture in pictures
-        for suffix in ("png", "pdf")
-    }
+    files = contents.table_files(study.tables(numbers, design).values())
+    files |= contents.figure_files(pictures)
     stored = json.dumps([[*key, value] for key, value in numbers.items()])
     return files, {"numbers": stored, "captions": {p.name: p.caption for p in pictures}}
 
@@ -173,19 +169,8 @@ def _report(plan: Plan) -> Made:
         plan.studies, runs, numbers, design, pictures, definitions, failure_lines(plan)
     )
     runs = with_measures(runs, [m for study in plan.studies for m in study.all_measures])
-    files = {"runs.csv": _runs_csv(runs), "numbers.csv": numbers.to_csv(), **render(document)}
+    files = {"runs.csv": runs_csv(runs), "numbers.csv": numbers.to_csv(), **render(document)}
     return {**shown, **files}, {"readme": contents.readme_blocks(plan.studies, numbers, design)}
-
-
-def _runs_csv(runs: pd.DataFrame) -> str:
-    """Predictions and lists stay in the jobs' own files."""
-    firsts = {name: column.dropna().iloc[:1].tolist() for name, column in runs.items()}
-    nested = [
-        name for name, first in firsts.items() if any(isinstance(v, list | dict) for v in first)
-    ]
-    runs = runs.drop(columns=[*nested, "predictions"], errors="ignore")
-    runs = runs.astype({column: "Int64" for column in _WHOLE if column in runs})
-    return to_csv(runs[[*_LEADING, *runs.columns.drop(_LEADING)]])
 
 
 def _paper(plan: Plan) -> Made:

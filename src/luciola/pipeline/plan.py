@@ -16,6 +16,7 @@ from luciola.configuration.settings import Settings, own_datasets
 from luciola.datasets.catalogue import CATALOGUE
 from luciola.datasets.gather import DatasetInfo
 from luciola.datasets.options import ReadOptions
+from luciola.errors import LuciolaError
 from luciola.ledger import PRIVATE
 from luciola.locations import data_file
 from luciola.methods import Method
@@ -54,7 +55,9 @@ class Plan:
     """Where the tables, figures and report go."""
     sets: dict[str, tuple[DatasetFile, ReadOptions | None]] = field(default_factory=dict)
     jobs: dict[str, Job] = field(default_factory=dict)
+    code: str = ""
     job_code: dict[str, str] = field(default_factory=dict)
+    """Digests of the package and of each job's code, by which a step notices a later edit."""
     needs: dict[str, dict[str, int]] = field(default_factory=dict)
     """For each study, its jobs and the split at which its use of each ends."""
     stages: dict[str, Stage] = field(default_factory=dict)
@@ -103,7 +106,10 @@ class Plan:
 
 def make_plan(settings: Settings, results: Path, folder: Path) -> Plan:
     plan, code = Plan(settings, methods_of(settings), results, folder), Code()
-    _add_sets(plan, code)
+    plan.code = code.digest(code.package)
+    for name, options in (dict.fromkeys(settings["datasets"]) | own_datasets(settings)).items():
+        stem, pinned = set_name(name, options, code), "" if options else CATALOGUE[name].table_hash
+        plan.sets[stem] = DatasetFile(name, f"data/{stem}.npz", pinned), options
     for study in all_studies().values():
         if study.name in settings["side_studies"] or not study.is_side_study:
             needs: dict[str, int] = {}
@@ -124,18 +130,13 @@ def _label(name: str) -> str:
     return re.sub(r"[^A-Za-z0-9-]+", "_", name)[:40]
 
 
-def _add_sets(plan: Plan, code: Code) -> None:
+def set_name(name: str, options: ReadOptions | None, code: Code) -> str:
     reading = code.reached(["luciola.datasets.gather"])
-    ours = code.digest(code.shared | (reading & code.package))
-    benchmarks: dict[str, ReadOptions | None] = dict.fromkeys(plan.settings["datasets"])
-    for name, options in (benchmarks | own_datasets(plan.settings)).items():
-        if options:  # by content, since an edit may keep a file's size and time
-            source = options.openml_id or [Path(options.file).suffix, checksum(Path(options.file))]
-            key = _key(ours, name, source, replace(options, file=""), code.versions(reading))
-        else:
-            key = _key(ours, name)
-        stem, pinned = f"{_label(name)}-{key}", "" if options else CATALOGUE[name].table_hash
-        plan.sets[stem] = DatasetFile(name, f"data/{stem}.npz", pinned), options
+    parts: list[object] = [name, code.digest(code.shared | (reading & code.package))]
+    if options:  # by content, since an edit may keep a file's size and time
+        source = options.openml_id or [Path(options.file).suffix, checksum(Path(options.file))]
+        parts += [source, replace(options, file=""), code.versions(reading)]
+    return f"{_label(name)}-{_key(*parts)}"
 
 
 def _whole_jobs(plan: Plan, experiment: Experiment) -> Iterator[Job]:
@@ -190,6 +191,8 @@ def _add_stages(plan: Plan, code: Code) -> None:
     sets = [plan.set_receipt(name) for name in plan.sets]
 
     def add(name: str, inputs: list[Path], files: set[Path] = code.package) -> None:
+        if name in plan.stages:
+            raise LuciolaError(f"A study cannot be called {name!r}; rename it and its file.")
         key = _key(setup, code.digest(files), plan.needs.get(name, plan.needs))
         plan.stages[name] = Stage(plan.part(name).with_name("receipt.json"), key, inputs)
 

@@ -43,7 +43,7 @@ class Rules:
         self.is_main_study = settings["study"] == "main"
         self.exhibits = outputs.exhibit_files(self.plan)
         files = [file for study in all_studies().values() for file in study.files]
-        names = "|".join(map(re.escape, {*files, *self.exhibits}))
+        names = "|".join(map(re.escape, sorted({*files, *self.exhibits})))
         self.exhibit_pattern = f"(?:{re.escape(str(self.folder))}/)?(?:{names})"
         self.step = [sys.executable, "-P", "-m", "luciola.pipeline"]
         self.step += [str(self._saved), self._identity]
@@ -84,12 +84,12 @@ class Rules:
         stage = self.plan.stages[name]
         return [*stage.inputs, *self.unless(stage.is_done())]
 
-    def exhibit_inputs(self, path: Path) -> list[Path]:
-        name = "/".join(path.parts[-2:])
-        if name not in self.exhibits or not (self.is_main_study or path != Path(name)):
+    def exhibit_inputs(self, path: str) -> list[Path]:
+        name = path.removeprefix(f"{self.folder}/")
+        if name not in self.exhibits or (name == path and not self.is_main_study):
             return self.unless(False)  # straight to the step that says why not
         made = self.plan.part(self.exhibits[name]) / name
-        done = made.is_file() and publish.holds(path, made.read_bytes())
+        done = made.is_file() and publish.holds(Path(path), made.read_bytes())
         return [self.plan.stages[self.exhibits[name]].receipt, *self.unless(done)]
 
     def is_published(self) -> bool:

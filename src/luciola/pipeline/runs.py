@@ -15,7 +15,7 @@ from luciola.datasets.sources import MissingDataset
 from luciola.errors import LuciolaError, require_choice
 from luciola.pipeline import receipts
 from luciola.pipeline.code import Code, describe
-from luciola.pipeline.plan import Plan
+from luciola.pipeline.plan import Plan, set_name
 from luciola.protocol.job import Job, Run
 from luciola.protocol.runner import rows_of
 from luciola.storage import write
@@ -33,6 +33,8 @@ def store_set(
         arrays.unlink(missing_ok=True)
         receipts.sign(plan.set_receipt(name), [], missing=str(error))
     else:
+        if set_name(dataset.name, options, Code()) != name:
+            raise LuciolaError(f"{dataset.name}, or the code, was edited just now; run again.")
         data.save(arrays)
         receipts.sign(plan.set_receipt(name), [arrays], info=asdict(info))
 

@@ -43,20 +43,18 @@ def run(plan: Plan, name: str, attempt: str) -> None:
 
 
 def one_exhibit(plan: Plan, path: str) -> None:
-    name = "/".join(Path(path).parts[-2:])
-    stage = outputs.exhibit_files(plan).get(name)
-    if is_committed := Path(path) == Path(name):
+    name = path.removeprefix(f"{plan.folder}/")
+    stage, is_committed = outputs.exhibit_files(plan).get(name), name == path
+    if is_committed:
         regression.require_official(plan, stage or PLAN)
-    failed = runs.failures(plan, plan.jobs_behind(stage) if stage else [])
-    content = outputs.files_of(plan, stage).get(name) if stage else None
-    if content is not None and not is_committed:
-        Ledger(plan.folder).write(name, content)
-    elif content is not None and not failed:
-        publish.publish({name: content})
-    elif not failed:
-        raise LuciolaError(f"This configuration's methods and sets give no {name}.")
-    if failed:
+    if stage and (failed := runs.failures(plan, plan.jobs_behind(stage))):
         raise LuciolaError("\n".join(f"{method} failed: {why}" for method, why in failed.items()))
+    if not stage or not (content := outputs.files_of(plan, stage).get(name)):
+        raise LuciolaError(f"This configuration's studies, methods and sets give no {name}.")
+    if is_committed:
+        publish.publish({name: content})
+    else:
+        Ledger(plan.folder).write(name, content)
 
 
 def publish_all(plan: Plan) -> None:

@@ -60,6 +60,14 @@ def pictures(
     return [picture for picture in drawn if picture]
 
 
+def figure_files(drawn: Iterable[style.Picture]) -> dict[str, bytes]:
+    return {
+        f"figures/{picture.name}.{suffix}": content
+        for picture in drawn
+        for suffix, content in (("png", picture.png), ("pdf", picture.pdf))
+    }
+
+
 def readme_blocks(studies: Sequence[Study], numbers: Numbers, design: Design) -> dict[str, str]:
     """So that the README's results cannot drift from the reported numbers."""
     tables = {VERDICTS: verdicts_for_readme([f for _, f in findings(studies, numbers, design)])}
