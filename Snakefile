@@ -2,7 +2,7 @@
 
 import sys
 
-from luciola.pipeline.rules import Rules
+from luciola.drivers.rules import Rules
 
 luciola = Rules(config, workflow)
 plan, FOLDER, PRIVATE = luciola.plan, luciola.folder, luciola.private

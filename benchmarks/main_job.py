@@ -15,7 +15,7 @@ from luciola import load_runs
 START_A_JOB = """
 import gc
 gc.set_threshold(100_000)
-import luciola.pipeline.steps
+import luciola.drivers.steps
 from luciola.centroids.placing import Centroids
 gc.freeze()
 """

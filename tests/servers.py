@@ -98,7 +98,7 @@ class Server(ThreadingHTTPServer):
 
     def offer_uci(self, entry, files):
         packed = io.BytesIO()
-        with zipfile.ZipFile(packed, "w") as archive:
+        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
             for name, content in files.items():
                 archive.writestr(name, content)
                 if entry.github_copy:

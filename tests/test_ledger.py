@@ -75,6 +75,7 @@ def test_format_1s_list_is_believed_once_and_within_its_folder(tmp_path):
     (out / ".generated").write_text("\n".join(names))
     Ledger(out).sweep(keep=[])
     assert ((out / NAME).exists(), (tmp_path / "outside").exists()) == (False, True)
+    assert (out / ".luciola/format-1" / NAME).read_text() == "old"
     assert Ledger(out).owns("runs.csv")
     (out / "runs.csv").write_text("edited")
     assert not Ledger(out).owns("runs.csv")

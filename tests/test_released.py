@@ -37,7 +37,9 @@ def test_its_results_open_and_its_configuration_gives_them_again(released):
     old = load_runs(out)
     pd.testing.assert_frame_equal(old, pd.read_csv(out / "runs.csv"))
 
+    (out / "paper.tex").write_text("edited")
     python(released, "-m", "luciola", "compare", "--config", "study.yaml", "--out", "out")
+    assert (out / ".luciola/format-1/paper.tex").read_text() == "edited"
     assert stored <= set(out.glob("results/**/*"))
     pd.testing.assert_frame_equal(pd.read_csv(out / "tables/cep.csv"), table, check_exact=True)
     new = load_runs(out)

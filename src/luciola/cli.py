@@ -118,8 +118,8 @@ def _changes(options: argparse.Namespace) -> dict[str, Any]:
 
 def _reproduce(options: argparse.Namespace) -> int:
     from luciola.configuration.settings import read_yaml, resolve
+    from luciola.drivers.reproduce import reproduce
     from luciola.locations import ROOT
-    from luciola.pipeline.reproduce import reproduce
 
     base = read_yaml(ROOT / "workflow/quick.yaml") if options.quick else {}
     targets = ["all", "paper"] if options.paper else []
@@ -151,7 +151,7 @@ def _compare(options: argparse.Namespace) -> int:
             changes[key] = [*changes[key], *(entry for entry in given if entry not in changes[key])]
     settings = resolve(changes)
 
-    from luciola.pipeline.compare import compare
+    from luciola.drivers.compare import compare
 
     compare(settings, options.out, options.cores, options.rerun)
     return 0

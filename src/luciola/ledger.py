@@ -45,6 +45,7 @@ class Ledger:
 
     def write(self, name: str, content: str | bytes) -> None:
         self.require_free([name])
+        self._keep_if_unchecked(name)
         path = self.folder / name
         # The entry comes first and covers the old content too, so a kill in between loses no claim.
         claimed = [checksum(content), *([checksum(path)] if path.exists() else [])]
@@ -53,6 +54,7 @@ class Ledger:
 
     def adopt(self, name: str) -> None:
         """Claim a file that an earlier release wrote without a record."""
+        self._keep_if_unchecked(name)
         write(self._entries / f"{name}.sha256", checksum(self.folder / name))
 
     def sweep(self, keep: Collection[str]) -> None:
@@ -61,6 +63,7 @@ class Ledger:
         names = {entry.with_suffix("").as_posix() for entry in entries} | self._listed_in_format_1
         for name in names - set(keep):
             if name.split("/")[0] in ("tables", "figures", "readme") and self.owns(name):
+                self._keep_if_unchecked(name)
                 (self.folder / name).unlink()
                 (self._entries / f"{name}.sha256").unlink(missing_ok=True)
         for name in self._listed_in_format_1:
@@ -68,6 +71,12 @@ class Ledger:
                 self.adopt(name)
         if self._listed_in_format_1:
             self._old_list.unlink()
+
+    def _keep_if_unchecked(self, name: str) -> None:
+        """With no checksum, an edit to a file of format 1 does not show, so a copy is kept."""
+        path = self.folder / name
+        if path.exists() and not (self._entries / f"{name}.sha256").exists():
+            write(self.folder / PRIVATE / "format-1" / name, path.read_bytes())
 
     @cached_property
     def _listed_in_format_1(self) -> set[str]:

@@ -96,6 +96,26 @@ def test_a_passing_fault_is_tried_again(path, fault, server):
     assert server.requests.count(path) == 2
 
 
+@pytest.mark.parametrize("damage", [lambda b: b[:-30], lambda b: b[:40] + bytes(60) + b[100:]])
+@pytest.mark.parametrize(
+    ("path", "gone"),
+    [("/api/data/61", "/none"), ("/61.pq", "/61.arff"), ("/static/public/53/iris.zip", "/api")],
+)
+def test_a_damaged_file_with_no_checksum_is_tried_again(path, gone, damage, server):
+    server.forget(gone)
+    server.forget("/uci")
+    server.replies[path] = [damage(server.replies[path]), server.replies[path]]
+    assert len(load_dataset("iris").data) == 150
+    assert server.requests.count(path) == 2
+
+
+@pytest.mark.usefixtures("impatient")
+def test_a_second_stall_ends_the_tries(server):
+    server.replies["/61.arff"] = half(server.replies["/61.arff"], then=silence)
+    assert load_dataset("iris").source == "OpenML"
+    assert server.requests[1:] == ["/61.arff", "/61.arff", "/61.pq"]
+
+
 def test_a_withdrawn_set_has_a_second_source_which_its_error_names(server, monkeypatch, tmp_path):
     entry = replace(CATALOGUE["iris"], uci_folder="", uci_zip="", github_copy="a/b/c0ffee/iris")
     monkeypatch.setitem(CATALOGUE, "iris", entry)

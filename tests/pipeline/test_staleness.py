@@ -4,18 +4,24 @@ import json
 import os
 import subprocess
 import sys
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from luciola import LuciolaError, load_dataset, load_runs
+from luciola.analysis.measures import Measure
 from luciola.cli import main
 from luciola.configuration.settings import read_yaml, resolve
 from luciola.locations import PACKAGE, ROOT
-from luciola.pipeline import code, outputs, runs
+from luciola.pipeline import code, runs, stages
 from luciola.pipeline.plan import make_plan
+from luciola.protocol.classify import Classify
 from luciola.protocol.runner import rows_of
 from luciola.storage import checksum, write
+from luciola.studies import Experiment, all_studies, comparison, functions
 
 SMALLEST = read_yaml(ROOT / "workflow/quick.yaml") | {
     "datasets": ["balance"],
@@ -59,7 +65,7 @@ def rerun_by():
     def new_code():
         fresh = code.Code.__new__(code.Code)
         vars(fresh).update(vars(original))
-        fresh._checksum = lambda file: "edited" if file in edited else original._checksum(file)
+        fresh.checksum = lambda file: "edited" if file in edited else original.checksum(file)
         return fresh
 
     with pytest.MonkeyPatch.context() as patch:
@@ -151,7 +157,7 @@ def edit_unnoticed(file):
 
 
 @pytest.mark.parametrize(
-    "entry", [{"source": "mine:Mine", "files": ["step.json"]}, "mine:Mine(path='step.json')"]
+    "entry", [{"source": "mine:Mine", "files": ["step.json"]}, "mine:Mine(path=['step.json'])"]
 )
 @pytest.mark.parametrize(
     ("file", "expected"),
@@ -244,15 +250,41 @@ def test_nor_is_a_table_that_newer_code_made(folder, monkeypatch):
     runs.store_set(plan, *plan.sets)
     with monkeypatch.context() as edit:
         edit.setattr(code, "checksum", lambda _: "edited")
-        outputs.make(plan, "datasets")
+        stages.make(plan, "datasets")
     assert not plan.stages["datasets"].is_done()
-    outputs.make(plan, "datasets")
+    stages.make(plan, "datasets")
     assert plan.stages["datasets"].is_done()
+
+
+@pytest.mark.parametrize("held", [lambda: 0, partial(max, 0), np.zeros(9), "text".upper])
+def test_a_task_cannot_hold_what_its_name_would_not_show(held):
+    with pytest.raises(LuciolaError, match="A task holds"):
+        code.describe(Classify("odd", objective=held), set())
+
+
+def test_a_task_depends_on_the_files_of_what_it_holds():
+    code.describe(Classify("odd", objective=[functions.sphere]), modules := set())
+    assert "luciola.studies.functions" in modules
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"measures": [Measure("cep", "", len)]}, "measures called 'cep'"),
+        ({"experiments": [Experiment(Classify("main"), list)]}, "tasks called 'main'"),
+        ({"exhibits": comparison.STUDY.exhibits}, "exhibits called 'tables/cep.tex'"),
+        ({"name": "other"}, "must set STUDY"),
+    ],
+)
+def test_studies_cannot_share_a_name_for_different_things(changes, message, monkeypatch):
+    monkeypatch.setattr(functions, "STUDY", replace(functions.STUDY, **changes))
+    with pytest.raises(LuciolaError, match=message):
+        all_studies.__wrapped__()
 
 
 def test_planning_imports_no_heavy_library(tmp_path):
     script = (
-        "import json, sys, pathlib, luciola.pipeline.rules as r\n"
+        "import json, sys, pathlib, luciola.drivers.rules as r\n"
         "r.make_plan(r.resolve({}), pathlib.Path(), pathlib.Path())\n"
         "print(json.dumps(list(sys.modules)))"
     )

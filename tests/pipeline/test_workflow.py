@@ -80,7 +80,15 @@ def test_another_configuration_gives_its_own_table_and_not_the_committed_one(pro
 
 
 def test_the_first_releases_targets_remain(project):
-    files = ("plan.json", "runs.csv", "numbers.csv", "report.html", "paper.pdf", "tables")
+    files = (
+        "plan.json",
+        "runs.csv",
+        "numbers.csv",
+        "report.html",
+        "paper.pdf",
+        "tables",
+        "published",
+    )
     rules = ("all", "plan", "report", "publish", "methods_ran", "paper", "check", "accept")
     project.forget_results()
     assert "Writing the report" in project.run("-n", *rules, *(f"results/main/{f}" for f in files))
@@ -133,10 +141,35 @@ def test_damaged_results_are_redone_with_no_help_from_snakemakes_records(project
     assert "Nothing to be done" in project.run()
 
 
-def test_forcerun_does_one_method_again(project):
+def test_forcerun_does_one_method_again_with_no_old_row_left(project):
+    lacking = ("--config", "datasets=iris,glass")
+    project.run("run", *lacking, "splits=2")
+    project.run("run", *lacking, "splits=3")
     jobs = project.jobs()
-    project.run("--forcerun", "run_pso")
+    project.run("run", "--forcerun", "run_pso", *lacking, "splits=2")
     assert project.methods_run_since(jobs) == {"pso"}
+    (dropped,) = jobs.keys() - project.jobs().keys()
+    assert dropped.match("pso/*-2-3.jsonl")
+    assert all(f"run_{m}" in project.run("-n", "--forcerun", "run") for m in ("fa", "exact"))
+
+
+def test_a_method_that_extends_the_path_and_keeps_a_log(project):
+    write(project.root / "lib/hidden.py", "STEP = 1")
+    write(project.root / "log.txt", "")
+    (project.root / "mine.py").write_text(
+        "import sys\n"
+        "sys.path.insert(0, 'lib')\n"
+        "import hidden\n"
+        "class Mine:\n"
+        "    def __init__(self, log):\n"
+        "        print('made', file=open(log, 'a'))\n"
+        "    def search(self, problem, rng):\n"
+        "        problem(hidden.STEP * rng.random(problem.dimension))\n"
+    )
+    jobs = project.jobs()
+    project.run("run", "--config", "extra_methods=mine:Mine(log='log.txt')")
+    (new,) = project.jobs().keys() - jobs.keys()
+    assert len(new.read_text().splitlines()) == 2 * 2
 
 
 @pytest.mark.parametrize("failures", [1, 9])

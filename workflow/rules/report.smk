@@ -42,7 +42,7 @@ rule methods_ran:
 rule publish:
     input:
         rules.methods_ran.output,
-        lambda _: luciola.unless(luciola.is_published()),
+        lambda _: luciola.rerun_unless(luciola.is_published()),
     output:
         touch(PRIVATE / "published"),
     log:
@@ -75,12 +75,17 @@ rule paper:
         "{params.step:q} make paper > {log:q} 2>&1"
 
 
-# A folder of exhibits as a target. As an output, Snakemake would delete the user's files in it.
-for kind in ("tables", "figures"):
+# Targets that are no outputs, since Snakemake would delete the user's files in an output folder.
+for path, maker in {
+    "tables": rules.report,
+    "figures": rules.report,
+    "methods-ran": rules.methods_ran,
+    "published": rules.publish,
+}.items():
 
     rule:
         name:
-            f"{FOLDER}/{kind}"
+            f"{FOLDER}/{path}"
         localrule: True
         input:
-            plan.stages["report"].receipt,
+            maker.output,

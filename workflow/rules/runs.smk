@@ -39,3 +39,10 @@ for label in dict.fromkeys(job.split("/")[1] for job in plan.jobs):
             "Running {wildcards.job}"
         shell:
             "{params.step:q} run {wildcards.job:q} {resources.attempt} > {log:q} 2>&1"
+
+
+# All the runs, with no table. `--forcerun run` does them all again.
+rule run:
+    localrule: True
+    input:
+        [plan.job_file(name) for name in plan.jobs],

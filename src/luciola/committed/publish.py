@@ -6,8 +6,8 @@ from pathlib import Path
 
 from luciola.ledger import Ledger
 from luciola.pipeline import receipts
-from luciola.pipeline.outputs import exhibit_files
 from luciola.pipeline.plan import REPORT, Plan
+from luciola.pipeline.stages import exhibit_files
 from luciola.storage import write
 
 README, REPORTED = Path("README.md"), Path("data/reported.csv")

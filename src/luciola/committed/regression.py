@@ -17,8 +17,8 @@ from luciola.committed.publish import (
 )
 from luciola.errors import LuciolaError
 from luciola.locations import data_file
-from luciola.pipeline.outputs import numbers_of, require_success
 from luciola.pipeline.plan import PLAN, REPORT, Plan
+from luciola.pipeline.stages import numbers_of, require_success
 from luciola.report import contents
 from luciola.report.exhibits import Drawing
 from luciola.storage import write
@@ -91,7 +91,9 @@ def require_official(plan: Plan, stage: str = PLAN) -> None:
 def _official_numbers(plan: Plan) -> Numbers:
     require_official(plan)
     require_success(plan)
-    # Snakemake goes by the files' times, which a wrong clock can spoil.
+    # Snakemake goes by the files' times, which a wrong clock can spoil; or code was edited since.
     if not all(plan.stages[name].is_done() for name in [*plan.needs, REPORT]):
-        raise LuciolaError(f"{plan.folder} is out of date; delete it and run again.")
+        raise LuciolaError(
+            f"{plan.folder} is out of date. Run again; if that fails, delete its .luciola/parts."
+        )
     return numbers_of(plan, plan.needs)

@@ -4,6 +4,7 @@ import ast
 import os
 import re
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from luciola.analysis.design import ALL
@@ -66,8 +67,15 @@ def _parse(entry: str | dict[str, Any]) -> Method:
     name, source = match["name"] or match["source"].partition(":")[2], match["source"]
     if name in (*METHODS, ALL):
         raise LuciolaError(f"The method name {name!r} is taken; write label={source} with another.")
-    if absent := [file for file in files if not os.path.exists(file)]:  # noqa: PTH110
+    if absent := [file for file in files if not Path(file).exists()]:
         raise LuciolaError(f"{name} lists {absent[0]} under 'files', but there is no such file.")
-    # A setting that names a file needs no listing. Path.is_file would raise on some texts.
-    named = [v for v in settings.values() if isinstance(v, str) and os.path.isfile(v)]  # noqa: PTH113
-    return Method(name, name, source, settings, own=True, files=(*files, *named))
+    return Method(name, name, source, settings, own=True, files=(*files, *_files_in(settings)))
+
+
+def _files_in(setting: object) -> list[str]:
+    """A file that a setting names needs no listing."""
+    if isinstance(setting, dict | list | tuple):
+        parts = setting.values() if isinstance(setting, dict) else setting
+        return [file for part in parts for file in _files_in(part)]
+    # Path.is_file would raise on a text that is too long for a name.
+    return [setting] if isinstance(setting, str) and os.path.isfile(setting) else []  # noqa: PTH113

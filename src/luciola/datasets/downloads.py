@@ -3,9 +3,9 @@
 import os
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from luciola.datasets.options import check_limit
 from luciola.errors import LuciolaError
@@ -20,12 +20,16 @@ SKIPPED_FOR = 60.0
 _OPENML_BUSY = b"<oml:code>107</oml:code>"
 
 
-class Passing(LuciolaError):
+class _Transient(LuciolaError):
     """A failure that another try may not meet."""
 
 
-class _Unreachable(Passing):
+class _Unreachable(_Transient):
     """No connection could be made."""
+
+
+class _Stalled(_Transient):
+    """The server began to answer, and fell silent."""
 
 
 class _Silent(LuciolaError):
@@ -39,10 +43,10 @@ class Downloader:
     _dead: dict[str, tuple[float, str]] = field(default_factory=dict)
 
     def get(self, server: str, url: str, is_right: Callable[[bytes], bool] | None = None) -> bytes:
-        """The content at `url`. `server` names who serves it, and `is_right` checks a checksum."""
+        """The content at `url`. `server` names who serves it, and `is_right` checks what came."""
         if os.environ.get("LUCIOLA_OFFLINE", "").lower() not in ("", "0", "false", "no"):
             raise LuciolaError("not tried, as LUCIOLA_OFFLINE is set")
-        origin = f"{server} {url.split('/')[2:3]}"
+        origin = f"{server} {urlsplit(url).netloc}"
         note = self.notes and self.notes / checksum(origin)[:12]
         if note and note.is_file():
             self._dead[origin] = note.stat().st_mtime, note.read_text(encoding="utf-8")
@@ -62,21 +66,23 @@ DOWNLOADER = Downloader()
 
 
 def _with_retries(url: str, is_right: Callable[[bytes], bool] | None) -> bytes:
-    def attempt() -> bytes:
-        content = _request(url, stalls)
-        if is_right and not is_right(content):
-            raise Passing("the download has a wrong checksum")
-        return content
+    pauses, has_stalled = list(PAUSES), False
+    while True:
+        try:
+            content = _request(url)
+            if is_right and not is_right(content):
+                raise _Transient("the download is damaged or has a wrong checksum")
+            return content
+        except _Transient as error:
+            if has_stalled and isinstance(error, _Stalled):
+                raise _Silent(f"{error}, twice") from None
+            if not pauses:
+                raise
+            has_stalled |= isinstance(error, _Stalled)
+        time.sleep(pauses.pop(0))
 
-    stalls: list[Exception] = []
-    for pause in PAUSES:
-        with suppress(Passing):
-            return attempt()
-        time.sleep(pause)
-    return attempt()
 
-
-def _request(url: str, stalls: list[Exception]) -> bytes:
+def _request(url: str) -> bytes:
     """One try. The library's own messages run to many lines, so each gets a short one."""
     import requests  # most runs download nothing
     from urllib3.exceptions import MaxRetryError, ReadTimeoutError
@@ -97,15 +103,14 @@ def _request(url: str, stalls: list[Exception]) -> bytes:
         cause = error.args[0] if error.args else None
         if isinstance(cause, MaxRetryError):
             raise _Unreachable("could not connect") from None
-        stalls += [error] * isinstance(cause, ReadTimeoutError)
-        if len(stalls) > 1:
-            raise _Silent(f"it stopped sending for {SILENCE:g} s, twice") from None
-        raise Passing("the connection broke off") from None
+        if isinstance(cause, ReadTimeoutError):
+            raise _Stalled(f"it stopped sending for {SILENCE:g} s") from None
+        raise _Transient("the connection broke off") from None
     except requests.RequestException as error:
         raise LuciolaError(f"could not ask for {url} ({type(error).__name__})") from None
     if reply.status_code >= 400 and _OPENML_BUSY in content:
-        raise Passing("its database is busy (error 107)")
+        raise _Transient("its database is busy (error 107)")
     if reply.status_code >= 400:
-        passing = reply.status_code >= 500 or reply.status_code in (408, 429)
-        raise (Passing if passing else LuciolaError)(f"it answered HTTP {reply.status_code}")
+        passes = reply.status_code >= 500 or reply.status_code in (408, 429)
+        raise (_Transient if passes else LuciolaError)(f"it answered HTTP {reply.status_code}")
     return bytes(content)

@@ -44,7 +44,11 @@ class Served:
 
     def is_whole(self) -> bool:
         if self.is_parquet:  # OpenML gives no checksum for it
-            return self.content.endswith(b"PAR1")
+            import pyarrow.parquet
+
+            with suppress(OSError, pyarrow.ArrowException):
+                return pyarrow.parquet.read_table(self.file) is not None
+            return False
         md5 = hashlib.md5(self.content, usedforsecurity=False).hexdigest()
         return _fields(self.description, "md5_checksum") in ([], [md5])
 
@@ -55,7 +59,7 @@ class Served:
 
 def download(number: int, downloader: Downloader) -> Served:
     api = os.environ.get("LUCIOLA_OPENML_URL", API).rstrip("/")
-    description = downloader.get("OpenML", f"{api}/data/{number}")
+    description = downloader.get("OpenML", f"{api}/data/{number}", _is_xml)
     causes = []
     for kind, field in (("ARFF", "url"), ("Parquet", "parquet_url")):
         for url in _fields(description, field):
@@ -70,8 +74,9 @@ def download(number: int, downloader: Downloader) -> Served:
 def cached(number: int, cache: Path, downloader: Downloader) -> Served:
     """A user's set, downloaded once."""
     files = cache / f"openml-{number}.xml", cache / f"openml-{number}.data"
-    with suppress(OSError, LuciolaError):
-        if (served := Served(*(file.read_bytes() for file in files))).is_whole():
+    with suppress(OSError):
+        served = Served(*(file.read_bytes() for file in files))
+        if _is_xml(served.description) and served.is_whole():
             return served
     try:
         served = download(number, downloader)
@@ -86,9 +91,12 @@ def cached(number: int, cache: Path, downloader: Downloader) -> Served:
     return served
 
 
+def _is_xml(description: bytes) -> bool:
+    with suppress(ElementTree.ParseError):
+        return ElementTree.fromstring(description) is not None
+    return False
+
+
 def _fields(description: bytes, name: str) -> list[str]:
-    try:
-        found = ElementTree.fromstring(description).iterfind(f"{{*}}{name}")
-    except ElementTree.ParseError:
-        raise LuciolaError("its answer is no description of a data set") from None
+    found = ElementTree.fromstring(description).iterfind(f"{{*}}{name}")
     return [element.text.strip() for element in found if element.text]

@@ -3,6 +3,7 @@
 import io
 import os
 import zipfile
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -57,7 +58,7 @@ def load_table(name: str, cache: Path, downloader: Downloader) -> tuple[pd.DataF
     for source, read in _sources(name, entry, saved, downloader):
         try:
             table = read()
-        except (OSError, ValueError, KeyError, arff.ArffException, zipfile.BadZipFile) as error:
+        except (OSError, ValueError, KeyError, arff.ArffException) as error:
             cause = " ".join((getattr(error, "strerror", None) or str(error)).split())
             sources_by_cause.setdefault(cause, []).append(source)
             continue
@@ -84,7 +85,7 @@ def _sources(
 
     def from_zip() -> pd.DataFrame:
         # UCI repacks these, so the values' hash alone checks them.
-        content = downloader.get("UCI", _zip_address(uci, entry))
+        content = downloader.get("UCI", _zip_address(uci, entry), _is_whole_zip)
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             return canonical.from_uci(entry, (archive.read(f).decode() for f in entry.uci_files))
 
@@ -108,6 +109,12 @@ def _sources(
 
 def _zip_address(uci: str, entry: Entry) -> str:
     return urljoin(uci, f"/static/public/{entry.uci_zip}.zip")
+
+
+def _is_whole_zip(content: bytes) -> bool:
+    with suppress(zipfile.BadZipFile, zlib.error, EOFError, ValueError):
+        return zipfile.ZipFile(io.BytesIO(content)).testzip() is None
+    return False
 
 
 def _from_openml(entry: Entry, served: openml.Served) -> pd.DataFrame:

@@ -12,6 +12,7 @@ from importlib.util import find_spec, resolve_name
 from pathlib import Path
 from typing import Any
 
+from luciola.errors import LuciolaError
 from luciola.locations import PACKAGE
 from luciola.methods import METHODS, Method, with_those_they_name
 from luciola.protocol.building import reach_users_modules
@@ -19,7 +20,8 @@ from luciola.protocol.job import Job
 from luciola.storage import checksum
 
 _AFTER_THE_RUNS = ("analysis", "report")
-_NOT_COMPUTING = (*_AFTER_THE_RUNS, "studies", "pipeline", "configuration", "committed", "cli.py")
+_AROUND_THE_RUNS = ("studies", "configuration", "pipeline", "drivers", "committed", "cli.py")
+_NOT_COMPUTING = _AFTER_THE_RUNS + _AROUND_THE_RUNS
 
 
 class Code:
@@ -27,13 +29,13 @@ class Code:
 
     def __init__(self) -> None:
         reach_users_modules()
-        self._checksum, self._imports = cache(checksum), cache(_imports)
+        self.checksum, self._imports = cache(checksum), cache(_imports)
         self._locate, self._release = cache(_locate), cache(_release)
         self.package = {*PACKAGE.rglob("*.py"), *PACKAGE.rglob("*.jinja")}
 
     def digest(self, files: Iterable[Path]) -> str:
         """A hash of the files' names and contents, wherever they lie."""
-        return checksum(repr(sorted((file.name, self._checksum(file)) for file in files)))
+        return checksum(repr(sorted((file.name, self.checksum(file)) for file in files)))
 
     @cached_property
     def shared(self) -> set[Path]:
@@ -88,20 +90,24 @@ class Code:
 
 def describe(value: Any, modules: set[str]) -> Any:
     """The value as plain data. The modules that define its parts are added to `modules`."""
-    named = type(value) if is_dataclass(value) else value
-    if hasattr(named, "__qualname__"):
-        modules.add(named.__module__)
-    if is_dataclass(value):
-        parts = {f.name: describe(getattr(value, f.name), modules) for f in fields(value)}
-        return {"type": named.__qualname__} | parts
+    if isinstance(value, str | int | float | None):
+        return value
     if isinstance(value, list | tuple):
         return [describe(item, modules) for item in value]
     if isinstance(value, dict):
-        return {str(key): describe(item, modules) for key, item in value.items()}
-    if isinstance(value, str | int | float | None):
-        return value
-    modules.add(type(value).__module__)
-    return getattr(value, "__qualname__", repr(value))
+        return {repr(key): describe(item, modules) for key, item in value.items()}
+    is_record = is_dataclass(value) and not isinstance(value, type)
+    named = type(value) if is_record else value
+    name = getattr(named, "__qualname__", "<none>")
+    if "<" in name or hasattr(value, "__self__"):  # its name would not tell it from another
+        raise LuciolaError(
+            f"A task holds {value!r}. Give it plain values, dataclasses, and functions that are "
+            "defined at the top of a file."
+        )
+    modules.add(named.__module__)
+    parts = fields(value) if is_record else ()
+    described = {part.name: describe(getattr(value, part.name), modules) for part in parts}
+    return {"type": f"{named.__module__}.{name}"} | described
 
 
 def _module(method: Method) -> str:

@@ -56,15 +56,14 @@ class Plan:
     sets: dict[str, tuple[DatasetFile, ReadOptions | None]] = field(default_factory=dict)
     jobs: dict[str, Job] = field(default_factory=dict)
     code: str = ""
-    job_code: dict[str, str] = field(default_factory=dict)
-    """Digests of the package and of each job's code, by which a step notices a later edit."""
+    """A digest of the package. By it, and the next, a step notices an edit since planning."""
+    job_code: dict[str, dict[Path, str]] = field(default_factory=dict)
+    """The checksums of each job's Python files."""
     needs: dict[str, dict[str, int]] = field(default_factory=dict)
     """For each study, its jobs and the split at which its use of each ends."""
     stages: dict[str, Stage] = field(default_factory=dict)
     retries: int = 0
     """How often Snakemake tries a failed job again."""
-    is_forced: bool = False
-    """Whether Snakemake was told to do finished jobs again."""
 
     @property
     def studies(self) -> list[Study]:
@@ -163,14 +162,14 @@ def _whole_jobs(plan: Plan, experiment: Experiment) -> Iterator[Job]:
 def _add_batches(plan: Plan, whole: Job, scale: float, code: Code) -> dict[str, int]:
     """Cover the splits with jobs: those that are planned or stored, and then new ones."""
     files, (leader, *others) = code.of_job(whole), whole.methods
-    digest = code.digest(files)
+    checksums = {file: code.checksum(file) for file in files if file.suffix == ".py"}
     # Paths are left out: the digest has the content of a method's files, wherever they lie.
     methods = [(method.name, method.source, repr(method.settings)) for method in whole.methods]
     described = describe(replace(whole, methods=[], end_split=0), set())
-    key = _key(described, methods, digest, code.versions(files))
+    key = _key(described, methods, code.digest(files), code.versions(files))
     prefix = f"{whole.task.name}/{'all' if others else _label(leader.name)}/{key}-"
     stored = (plan.results / "runs").glob(f"{prefix}*.json")
-    good = [path.stem for path in stored if not (receipts.find(path) or {}).get("failure", "lost")]
+    good = [path.stem for path in stored if (found := receipts.find(path)) and not found["failure"]]
     size = max(1, round(plan.settings["splits_per_job"] * scale * leader.batch))
     known = [*good, *(name for name in plan.jobs if name.startswith(prefix))]
     spans = [[int(number) for number in name.split("-")[-2:]] for name in known]
@@ -180,12 +179,12 @@ def _add_batches(plan: Plan, whole: Job, scale: float, code: Code) -> dict[str, 
         end = max((stop for start, stop in spans if start == first), default=fresh_end)
         name = f"{prefix}{first}-{end}"
         plan.jobs[name] = replace(whole, first_split=first, end_split=end)
-        plan.job_code[name], used[name], first = digest, min(end, whole.end_split), end
+        plan.job_code[name], used[name], first = checksums, min(end, whole.end_split), end
     return used
 
 
 def _add_stages(plan: Plan, code: Code) -> None:
-    everything = code.package | code.reached(["luciola.pipeline.outputs"])
+    everything = code.package | code.reached(["luciola.pipeline.stages"])
     setup = [plan.settings, code.versions(everything)]
     studies = {file for file in code.package if file.parent.name == "studies"}
     sets = [plan.set_receipt(name) for name in plan.sets]

@@ -2,7 +2,7 @@
 
 import json
 import traceback
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 
@@ -18,7 +18,7 @@ from luciola.pipeline.code import Code, describe
 from luciola.pipeline.plan import Plan, set_name
 from luciola.protocol.job import Job, Run
 from luciola.protocol.runner import rows_of
-from luciola.storage import write
+from luciola.storage import checksum, write
 
 
 def store_set(
@@ -51,7 +51,7 @@ def store_job(plan: Plan, name: str, *, may_retry: bool = False) -> None:
     todo = [s for s in job.datasets if s.name in wanted and s.name not in lacking]
     failure, details = "", plan.job_file(name, ".failed")
     try:
-        if (code := Code()).digest(code.of_job(job)) != plan.job_code[name]:
+        if any(checksum(file) != planned for file, planned in plan.job_code[name].items()):
             raise LuciolaError("its code was edited while the study ran; run it again.")
         if todo or not job.datasets:
             rows += rows_of(replace(job, datasets=todo), plan.results)
@@ -74,19 +74,25 @@ def _description(job: Job) -> dict[str, object]:
     methods = [
         {"name": m.name, "source": m.source, "settings": repr(m.settings)} for m in job.methods
     ]
-    return {"experiment": job.task.name} | describe(job, set()) | {"methods": methods}
+    described = describe(replace(job, methods=[], datasets=[]), set())
+    sets = [asdict(dataset) for dataset in job.datasets]
+    return described | {"experiment": job.task.name, "methods": methods, "datasets": sets}
 
 
-def forget(plan: Plan, methods: Iterable[str]) -> None:
-    """Delete the methods' stored runs, those of larger configurations included."""
+def forget_methods(plan: Plan, methods: Sequence[str]) -> None:
     running = {method.name for job in plan.jobs.values() for method in job.methods}
     for method in methods:
         require_choice("method for --rerun:", method, sorted(running))
     for name, job in plan.jobs.items():
         if any(method.name in methods for method in job.methods):
-            for receipt in (plan.results / "runs").glob(f"{name.rsplit('-', 2)[0]}-*.json"):
-                receipt.with_suffix(".jsonl").unlink(missing_ok=True)
-                receipt.unlink()
+            forget_batches(plan, name)
+
+
+def forget_batches(plan: Plan, job: str) -> None:
+    """Discard the job, and its other splits too: a larger study would mix them with new ones."""
+    for receipt in (plan.results / "runs").glob(f"{job.rsplit('-', 2)[0]}-*.json"):
+        receipt.unlink()
+        receipt.with_suffix(".jsonl").unlink(missing_ok=True)
 
 
 def failures(plan: Plan, jobs: Iterable[str]) -> dict[str, str]:

@@ -4,7 +4,6 @@ Planning imports them all, so each imports scikit-learn, numba and matplotlib on
 them.
 """
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cache
@@ -87,10 +86,10 @@ class Study:
 
     def view(self, design: Design) -> Design:
         """The design, with this study's splits."""
-        for first in self.experiments:
-            splits = design.count(first.splits)
-            return replace(design, splits=splits, resampling=first.task.resampling)
-        return design
+        if not self.experiments:
+            return design
+        first = self.experiments[0]
+        return replace(design, splits=design.count(first.splits), resampling=first.task.resampling)
 
     def numbers(self, runs: pd.DataFrame, design: Design) -> Numbers:
         numbers, design = Numbers(), self.view(design)
@@ -122,10 +121,19 @@ def all_studies() -> dict[str, Study]:
                 f"studies/{file.name}.py must set STUDY = Study(name={file.name!r})."
             )
         found.append(study)
-    files = Counter(file for study in found for file in study.files)
-    if twice := [file for file, count in files.items() if count > 1]:
-        raise LuciolaError(f"Two studies declare {twice[0]}; rename one of the exhibits.")
+    _require_distinct("exhibit", [(file, study.name) for study in found for file in study.files])
+    _require_distinct("measure", [(m.name, m.of) for study in found for m in study.all_measures])
+    _require_distinct("task", [(e.task.name, e.task) for s in found for e in s.experiments])
     return {study.name: study for study in sorted(found, key=lambda study: study.place)}
+
+
+def _require_distinct(kind: str, named: list[tuple[str, object]]) -> None:
+    first: dict[str, object] = {}
+    for name, value in named:
+        if first.setdefault(name, value) != value:
+            raise LuciolaError(
+                f"The studies have two different {kind}s called {name!r}; rename one."
+            )
 
 
 def every_method(design: Design) -> list[Method]:

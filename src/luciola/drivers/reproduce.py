@@ -10,12 +10,12 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from luciola.configuration.settings import Settings
+from luciola.drivers.rules import RESULTS
 from luciola.errors import LuciolaError
 from luciola.ledger import PRIVATE
 from luciola.locations import ROOT
-from luciola.pipeline import outputs, runs
+from luciola.pipeline import runs, stages
 from luciola.pipeline.plan import make_plan
-from luciola.pipeline.rules import RESULTS
 from luciola.storage import require_writable, write
 
 
@@ -25,7 +25,7 @@ def reproduce(
     """Run Snakemake in `out`, and return its exit code."""
     require_writable(out)
     plan = make_plan(settings, out / RESULTS, out / RESULTS / settings["study"])
-    outputs.require_free(plan)
+    stages.require_free(plan)
     # Snakemake works in `out`, but the user's paths and modules are meant from here.
     for entry in settings["extra_datasets"]:
         if Path(str(entry["file"])).exists():
@@ -46,7 +46,7 @@ def reproduce(
     try:
         # Unlike Snakemake's own lock, this one ends with the process, however that ends.
         with FileLock(out / RESULTS / ".lock", timeout=0):
-            runs.forget(plan, rerun)
+            runs.forget_methods(plan, rerun)
             write(configuration, json.dumps(settings, indent=1))
             code = subprocess.call([*command, "--nolock"], cwd=out, env=environment)
     except Timeout:

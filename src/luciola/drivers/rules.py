@@ -16,11 +16,11 @@ from typing import Any
 
 from luciola.committed import publish
 from luciola.configuration.settings import resolve
+from luciola.drivers.steps import DEAD_SERVERS
 from luciola.errors import exit_on_error
 from luciola.ledger import PRIVATE
-from luciola.pipeline import outputs
+from luciola.pipeline import runs, stages
 from luciola.pipeline.plan import PLAN, REPORT, Plan, make_plan
-from luciola.pipeline.steps import DEAD_SERVERS
 from luciola.storage import checksum, write
 from luciola.studies import all_studies
 
@@ -41,56 +41,64 @@ class Rules:
             else:  # a cluster's node reads the Snakefile again
                 self._identity, self.plan = pickle.loads(self._saved.read_bytes())
         self.is_main_study = settings["study"] == "main"
-        self.exhibits = outputs.exhibit_files(self.plan)
+        self.exhibits = stages.exhibit_files(self.plan)
         files = [file for study in all_studies().values() for file in study.files]
         names = "|".join(map(re.escape, sorted({*files, *self.exhibits})))
         self.exhibit_pattern = f"(?:{re.escape(str(self.folder))}/)?(?:{names})"
-        self.step = [sys.executable, "-P", "-m", "luciola.pipeline"]
+        self.step = [sys.executable, "-P", "-m", "luciola.drivers"]
         self.step += [str(self._saved), self._identity]
 
     def start(self) -> None:
         """Runs once before the first job, and not in a dry run. Only now are the flags known."""
-        asked = self._workflow.dag_settings
-        self.plan.is_forced = bool(asked.forceall or asked.forcerun or asked.forcetargets)
         self.plan.retries = max(1, self._workflow.execution_settings.retries)
-        for rule in self._workflow.rules:
-            if rule.name.startswith("run_"):
-                rule.restart_times = self.plan.retries
         with exit_on_error():
-            outputs.require_free(self.plan)
+            stages.require_free(self.plan)
             if self.is_main_study and not publish.is_checkout():
                 publish.claim_copies(self.plan)
+            for job in self._workflow.dag.needrun_jobs():
+                if name := job.wildcards_dict.get("job"):
+                    job.rule.restart_times = self.plan.retries
+                    if self._is_forced(name):
+                        runs.forget_batches(self.plan, name)
+                    elif not self._workflow.dag.forcefiles.isdisjoint(job.output):
+                        self.plan.job_file(name).unlink(missing_ok=True)
             shutil.rmtree(self.folder / DEAD_SERVERS, ignore_errors=True)
             write(self._saved, pickle.dumps((self._identity, self.plan)))
 
-    @cached_property
-    def _now(self) -> Path:
-        write(path := Path(".snakemake/luciola-now"), str(time.time_ns()))
-        return path
+    def _is_forced(self, job: str) -> bool:
+        asked = self._workflow.dag_settings
+        return bool(asked.forceall or {"run", f"run_{job.split('/')[1]}"} & set(asked.forcerun))
 
-    def unless(self, done: bool) -> list[Path]:
-        return [self._now] if self._workflow.is_main_process and not done else []
+    @cached_property
+    def _newest(self) -> list[Path]:
+        if not self._workflow.is_main_process:
+            return []
+        write(path := Path(".snakemake/luciola-now"), str(time.time_ns()))
+        return [path]
+
+    def rerun_unless(self, done: bool) -> list[Path]:
+        return [] if done else self._newest
 
     def set_inputs(self, name: str) -> list[Path]:
-        return self.unless(self.plan.set_is_done(name))
+        return self.rerun_unless(self.plan.set_is_done(name))
 
     def job_inputs(self, job: str, compiled: Any) -> list[Path]:
         # The sets must not be `ancient`: Snakemake then passes over a job whose set is retried.
         sets = [(RESULTS / s.file).with_suffix(".json") for s in self.plan.jobs[job].datasets]
-        pending = self.unless(self.plan.job_is_done(job))
+        pending = self.rerun_unless(self.plan.job_is_done(job) and not self._is_forced(job))
         return [*sets, *pending, *(compiled if pending else [])]
 
     def stage_inputs(self, name: str) -> list[Path]:
         stage = self.plan.stages[name]
-        return [*stage.inputs, *self.unless(stage.is_done())]
+        return [*stage.inputs, *self.rerun_unless(stage.is_done())]
 
     def exhibit_inputs(self, path: str) -> list[Path]:
         name = path.removeprefix(f"{self.folder}/")
         if name not in self.exhibits or (name == path and not self.is_main_study):
-            return self.unless(False)  # straight to the step that says why not
+            return self._newest  # straight to the step that says why not
         made = self.plan.part(self.exhibits[name]) / name
         done = made.is_file() and publish.holds(Path(path), made.read_bytes())
-        return [self.plan.stages[self.exhibits[name]].receipt, *self.unless(done)]
+        return [self.plan.stages[self.exhibits[name]].receipt, *self.rerun_unless(done)]
 
     def is_published(self) -> bool:
         if not self.is_main_study or not self.plan.stages[REPORT].is_done():

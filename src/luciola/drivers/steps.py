@@ -1,4 +1,4 @@
-"""The steps that the workflow's rules run: `python -m luciola.pipeline PLAN IDENTITY STEP`."""
+"""The steps that the workflow's rules run: `python -m luciola.drivers PLAN IDENTITY STEP`."""
 
 import pickle
 import sys
@@ -10,7 +10,7 @@ from luciola.committed import publish, regression
 from luciola.datasets.downloads import Downloader
 from luciola.errors import LuciolaError
 from luciola.ledger import PRIVATE, Ledger
-from luciola.pipeline import outputs, runs
+from luciola.pipeline import runs, stages
 from luciola.pipeline.plan import PLAN, Plan
 
 DEAD_SERVERS = f"{PRIVATE}/dead-servers"
@@ -21,7 +21,7 @@ def get_set(plan: Plan, name: str) -> None:
 
 
 def describe_plan(plan: Plan) -> None:
-    outputs.make(plan, PLAN)
+    stages.make(plan, PLAN)
     design = plan.design()
     readings = ["\n  ".join([f"Read {i.name}:", *i.notes]) for i in design.datasets if i.own]
     for notice in [*readings, *design.missing.values()]:
@@ -38,18 +38,18 @@ def compile_pending(plan: Plan) -> None:
 
 def run(plan: Plan, name: str, attempt: str) -> None:
     # Snakemake also starts a finished job whose set had to be got again.
-    if plan.is_forced or not plan.job_is_done(name):
+    if not plan.job_is_done(name):
         runs.store_job(plan, name, may_retry=int(attempt) <= plan.retries)
 
 
 def one_exhibit(plan: Plan, path: str) -> None:
     name = path.removeprefix(f"{plan.folder}/")
-    stage, is_committed = outputs.exhibit_files(plan).get(name), name == path
+    stage, is_committed = stages.exhibit_files(plan).get(name), name == path
     if is_committed:
         regression.require_official(plan, stage or PLAN)
     if stage and (failed := runs.failures(plan, plan.jobs_behind(stage))):
         raise LuciolaError("\n".join(f"{method} failed: {why}" for method, why in failed.items()))
-    if not stage or not (content := outputs.files_of(plan, stage).get(name)):
+    if not stage or not (content := stages.files_of(plan, stage).get(name)):
         raise LuciolaError(f"This configuration's studies, methods and sets give no {name}.")
     if is_committed:
         publish.publish({name: content})
@@ -67,9 +67,9 @@ _STEPS: dict[str, Callable[..., None]] = {
     "plan": describe_plan,
     "compile": compile_pending,
     "run": run,
-    "make": outputs.make,
+    "make": stages.make,
     "exhibit": one_exhibit,
-    "methods-ran": outputs.require_success,
+    "methods-ran": stages.require_success,
     "publish": publish_all,
     "official": regression.require_official,
     "check": lambda plan: print(regression.check(plan)),

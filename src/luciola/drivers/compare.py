@@ -8,10 +8,10 @@ from joblib import Parallel, delayed
 from tqdm import tqdm
 
 from luciola.configuration.settings import Settings
+from luciola.drivers.steps import compile_pending, describe_plan
 from luciola.errors import LuciolaError
-from luciola.pipeline import outputs, runs
+from luciola.pipeline import runs, stages
 from luciola.pipeline.plan import PAPER, PLAN, make_plan
-from luciola.pipeline.steps import compile_pending, describe_plan
 from luciola.report.text import to_text
 from luciola.storage import require_writable
 
@@ -21,8 +21,8 @@ def compare(settings: Settings, out: Path, cores: int, rerun: Sequence[str]) -> 
         raise LuciolaError(f"{out} holds Luciola's own tables; choose another folder with --out.")
     require_writable(out)
     plan = make_plan(settings, out / "results", out)
-    outputs.require_free(plan)
-    runs.forget(plan, rerun)
+    stages.require_free(plan)
+    runs.forget_methods(plan, rerun)
     # The user's files come first, since a fault in one should leave nothing behind.
     for name in sorted(plan.sets, key=lambda name: plan.sets[name][1] is None):
         if not plan.set_is_done(name):
@@ -40,9 +40,9 @@ def compare(settings: Settings, out: Path, cores: int, rerun: Sequence[str]) -> 
     print("Writing the report", file=sys.stderr)
     for name, stage in plan.stages.items():
         if name not in (PLAN, PAPER) and not stage.is_done():
-            outputs.make(plan, name)
+            stages.make(plan, name)
     first = plan.studies[0]
-    if tables := first.tables(outputs.numbers_of(plan, [first.name]), plan.design()):
+    if tables := first.tables(stages.numbers_of(plan, [first.name]), plan.design()):
         print(to_text(next(iter(tables.values()))))
     print(f"Tables: {out / 'tables'}  Report: {out / 'report.html'}", file=sys.stderr)
-    outputs.require_success(plan)
+    stages.require_success(plan)
