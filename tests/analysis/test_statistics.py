@@ -30,6 +30,13 @@ def test_nadeau_and_bengio_by_hand():
     assert statistics.paired_t(values, 0) == pytest.approx(stats.ttest_1samp(values, 0).pvalue)
 
 
+@given(st.integers(0, 50), st.integers(0, 50))
+def test_clopper_and_pearson_against_scipy(hits, misses):
+    trials = max(1, hits + misses)
+    expected = stats.binomtest(hits, trials).proportion_ci()
+    assert statistics.share_interval(hits, trials) == pytest.approx(tuple(expected), abs=1e-9)
+
+
 def test_wilcoxon_by_hand():
     # Of the 64 ways to sign six ranks, three give a negative sum of 2 or less.
     assert statistics.signed_rank(np.array([1, -2, 3, 4, 5, 6, 0, 1e-14])) == pytest.approx(6 / 64)

@@ -1,7 +1,12 @@
-"""Intervals and tests. Where the data are too few for one, it is NaN, and a p-value is 1."""
+"""Intervals and tests. Where the data are too few for one, it is NaN, and a p-value is 1.
+
+scipy loads scipy.stats on first use, which takes a second in each study's job. So what every
+study needs comes from scipy.special and pandas.
+"""
 
 import numpy as np
-import scipy  # it loads scipy.stats, which takes a second, on first use
+import pandas as pd
+import scipy
 from numpy.typing import ArrayLike
 
 from luciola.arrays import Floats
@@ -24,7 +29,7 @@ def mean_interval(values: Floats, overlap: float = 0.0) -> tuple[float, float]:
     """The 95% t interval. Over random splits, `overlap` is test rows over training rows."""
     if len(values) < 2:
         return _NO_INTERVAL
-    half = scipy.stats.t.ppf(1 - LEVEL / 2, len(values) - 1) * _standard_error(values, overlap)
+    half = scipy.special.stdtrit(len(values) - 1, 1 - LEVEL / 2) * _standard_error(values, overlap)
     return float(values.mean() - half), float(values.mean() + half)
 
 
@@ -36,7 +41,11 @@ def paired_t(differences: Floats, overlap: float) -> float:
     if not np.ptp(differences):
         return 0.0
     t = differences.mean() / _standard_error(differences, overlap)
-    return float(2 * scipy.stats.t.sf(abs(t), len(differences) - 1))
+    return float(2 * scipy.special.stdtr(len(differences) - 1, -abs(t)))
+
+
+def _ranks_by_size(differences: Floats) -> Floats:
+    return pd.Series(np.abs(differences)).rank().to_numpy()
 
 
 def signed_rank(differences: Floats) -> float:
@@ -47,7 +56,7 @@ def signed_rank(differences: Floats) -> float:
         return float(scipy.stats.wilcoxon(differences).pvalue)
     # With tied ranks, scipy's exact test takes a second. This one adds a rank at a time to the
     # distribution of their sum; doubling makes the ranks of ties whole numbers.
-    ranks = (2 * scipy.stats.rankdata(np.abs(differences))).astype(int)
+    ranks = (2 * _ranks_by_size(differences)).astype(int)
     chances = np.eye(1, ranks.sum() + 1)[0]
     for rank in ranks:
         chances = (chances + np.roll(chances, rank)) / 2
@@ -59,7 +68,7 @@ def leans_positive(differences: Floats) -> bool:
     """Which way the signed-rank test points; the mean can point the other way."""
     differences = settle(differences)
     differences = differences[differences != 0]
-    return bool((np.sign(differences) * scipy.stats.rankdata(np.abs(differences))).sum() > 0)
+    return bool((np.sign(differences) * _ranks_by_size(differences)).sum() > 0)
 
 
 def holm(p_values: ArrayLike) -> Floats:
@@ -78,13 +87,15 @@ def median_interval(values: Floats) -> tuple[float, float]:
 
 def share_interval(hits: int, trials: int) -> tuple[float, float]:
     """Clopper and Pearson's 95% interval."""
-    interval = scipy.stats.binomtest(hits, trials).proportion_ci(1 - LEVEL)
-    return float(interval.low), float(interval.high)
+    quantile, misses = scipy.special.betaincinv, trials - hits
+    low = quantile(hits, misses + 1, LEVEL / 2) if hits else 0.0
+    high = quantile(hits + 1, misses, 1 - LEVEL / 2) if misses else 1.0
+    return float(low), float(high)
 
 
 def mean_ranks(scores: Floats) -> Floats:
     """`scores` has a row for each set and a column for each method. The lowest has rank 1."""
-    return np.asarray(scipy.stats.rankdata(settle(scores), axis=1).mean(axis=0))
+    return pd.DataFrame(settle(scores)).rank(axis=1).to_numpy().mean(axis=0)
 
 
 def friedman(scores: Floats) -> tuple[float, float]:
