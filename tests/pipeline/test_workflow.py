@@ -114,6 +114,7 @@ def test_a_new_study_is_one_file(project):
     assert {job.parts[-3] for job in project.jobs().keys() - jobs.keys()} == {"halves"}
     page = (project.root / "results/main/report.html").read_text()
     assert all(text in page for text in ('id="table-halves"', "50/50 split", "with half the rows"))
+    assert "points of worst_class" in page
     runs = pd.read_csv(project.root / "results/main/runs.csv").query("dataset == 'iris'")
     assert set(runs.loc[runs["experiment"] == "halves", "train_rows"]) == {75}
     assert runs["worst_class"].notna().all()  # the older runs too, with no refit

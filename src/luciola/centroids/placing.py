@@ -4,7 +4,7 @@ The workflow's jobs use this directly, since importing scikit-learn and passing 
 take longer than most of these fits. `CentroidClassifier` adds its interface, and the documentation.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
@@ -25,8 +25,8 @@ FORMULAS = ("exact", "mean")
 class Centroids:
     optimizer: str | Optimizer = "fa"
     objective: str = "distance"
-    budget: int = 20_000
-    random_state: Seed = None
+    budget: int = field(default=20_000, repr=False)
+    random_state: Seed = field(default=None, repr=False)
 
     def get_params(self) -> dict[str, Any]:
         return vars(self)

@@ -8,6 +8,7 @@ import pandas as pd
 from luciola.analysis.claims import SMALLEST_GAIN, Claim, Finding, add_contest, contest_verdict
 from luciola.analysis.comparison import set_means
 from luciola.analysis.design import ALL, Design
+from luciola.analysis.measures import CEP
 from luciola.analysis.numbers import Numbers
 from luciola.report.exhibits import Comparison
 from luciola.report.labels import label, listed, p_value, signed, with_footnotes
@@ -44,6 +45,8 @@ class Beats(Claim):
         if not (rivals := numbers.methods(self.key)):
             return None
         evidence = "\n".join(self._against(rival, numbers) for rival in rivals)
+        if (measure := self.evidence.measure) != CEP:
+            evidence += f"\nThese gains are in points of {measure.name}, not of CEP."
         if len(numbers.datasets(self.evidence.name)) < 2:
             evidence += "\nOne set is too few for a test across sets; see the bold in its table."
         claim = self.wording.format(method=label(self.method), rivals=listed(map(label, rivals)))
