@@ -22,7 +22,7 @@ class Ledger:
 
     def owns(self, name: str) -> bool:
         """Whether the file is still as Luciola wrote it."""
-        path, entry = self.folder / name, self._entries / f"{name}.sha256"
+        path, entry = self.folder / name, self._entry(name)
         if path.is_symlink() or not path.is_file():
             return False
         if entry.is_file():
@@ -49,13 +49,13 @@ class Ledger:
         path = self.folder / name
         # The entry comes first and covers the old content too, so a kill in between loses no claim.
         claimed = [checksum(content), *([checksum(path)] if path.exists() else [])]
-        write(self._entries / f"{name}.sha256", "\n".join(dict.fromkeys(claimed)))
+        write(self._entry(name), "\n".join(dict.fromkeys(claimed)))
         write(path, content)
 
     def adopt(self, name: str) -> None:
         """Claim a file that an earlier release wrote without a record."""
         self._keep_if_unchecked(name)
-        write(self._entries / f"{name}.sha256", checksum(self.folder / name))
+        write(self._entry(name), checksum(self.folder / name))
 
     def sweep(self, keep: Collection[str]) -> None:
         """Delete an earlier run's other tables and figures, lest they pass for this run's."""
@@ -65,17 +65,20 @@ class Ledger:
             if name.split("/")[0] in ("tables", "figures", "readme") and self.owns(name):
                 self._keep_if_unchecked(name)
                 (self.folder / name).unlink()
-                (self._entries / f"{name}.sha256").unlink(missing_ok=True)
+                self._entry(name).unlink(missing_ok=True)
         for name in self._listed_in_format_1:
             if self.owns(name):
                 self.adopt(name)
         if self._listed_in_format_1:
             self._old_list.unlink()
 
+    def _entry(self, name: str) -> Path:
+        return self._entries / f"{name}.sha256"
+
     def _keep_if_unchecked(self, name: str) -> None:
         """With no checksum, an edit to a file of format 1 does not show, so a copy is kept."""
         path = self.folder / name
-        if path.exists() and not (self._entries / f"{name}.sha256").exists():
+        if path.exists() and not self._entry(name).exists():
             write(self.folder / PRIVATE / "format-1" / name, path.read_bytes())
 
     @cached_property

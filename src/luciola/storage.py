@@ -11,7 +11,7 @@ from luciola.errors import LuciolaError
 def write(path: Path, content: str | bytes) -> None:
     """Replace the file in one step. A file that already has this content is left alone."""
     data = content.encode() if isinstance(content, str) else content
-    if path.is_file() and path.read_bytes() == data:
+    if holds(path, data):
         return
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
@@ -20,6 +20,10 @@ def write(path: Path, content: str | bytes) -> None:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def holds(path: Path, content: bytes) -> bool:
+    return path.is_file() and path.read_bytes() == content
 
 
 def checksum(content: Path | str | bytes) -> str:

@@ -1,7 +1,7 @@
 # Says at once, and not after the runs, why a configuration cannot be checked.
 rule official:
     input:
-        [plan.set_receipt(name) for name in plan.sets] if luciola.is_main_study else [],
+        [plan.set_receipt(name) for name in plan.sets] if plan.is_main_study else [],
     output:
         temp(touch(PRIVATE / "official")),
     log:
@@ -19,7 +19,7 @@ rule official:
 rule check:
     input:
         rules.official.output,
-        [plan.stages["report"].receipt] if luciola.is_main_study else [],
+        [plan.stages["report"].receipt] if plan.is_main_study else [],
     log:
         LOGS / "check.log",
     localrule: True

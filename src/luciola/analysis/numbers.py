@@ -49,6 +49,11 @@ class Numbers:
     def datasets(self, table: str) -> list[str]:
         return self._names(table, 1)
 
+    def overall(self, table: str) -> str:
+        """The set's name under which the table's numbers for all its sets stand."""
+        datasets = self.datasets(table)
+        return datasets[0] if len(datasets) == 1 else ALL
+
     def methods(self, table: str) -> list[str]:
         return self._names(table, 2)
 

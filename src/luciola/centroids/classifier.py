@@ -43,7 +43,9 @@ class CentroidClassifier(ClassifierMixin, BaseEstimator, Centroids):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         rows, classes, labels = training_data(self, X, y)
-        return super().fit(rows, classes[labels])
+        super().fit(rows, labels)
+        self.classes_ = classes
+        return self
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         return super().predict(rows_to_classify(self, X))

@@ -8,7 +8,7 @@ from luciola.ledger import Ledger
 from luciola.pipeline import receipts
 from luciola.pipeline.plan import REPORT, Plan
 from luciola.pipeline.stages import exhibit_files
-from luciola.storage import write
+from luciola.storage import holds, write
 
 README, REPORTED = Path("README.md"), Path("data/reported.csv")
 _BLOCK = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end generated -->)", re.DOTALL)
@@ -29,7 +29,7 @@ def readme_with(blocks: Mapping[str, str]) -> dict[str, bytes]:
 
 def publication(plan: Plan) -> dict[str, bytes]:
     report = receipts.read(plan.stages[REPORT].receipt)
-    names = [name for name in report["made"] if name in exhibit_files(plan)]
+    names = [name for name in exhibit_files(plan) if name in report["made"]]
     files = {name: (plan.folder / name).read_bytes() for name in names}
     return files | readme_with(report["readme"])
 
@@ -40,10 +40,6 @@ def publish(files: Mapping[str, bytes]) -> None:
             write(Path(name), content)
         else:
             Ledger(Path()).write(name, content)
-
-
-def holds(path: Path, content: bytes) -> bool:
-    return path.is_file() and path.read_bytes() == content
 
 
 def claim_copies(plan: Plan) -> None:

@@ -7,21 +7,14 @@ from pathlib import Path
 
 from luciola.analysis.design import Design
 from luciola.analysis.numbers import Numbers
-from luciola.committed.publish import (
-    REPORTED,
-    holds,
-    is_checkout,
-    publication,
-    publish,
-    readme_with,
-)
+from luciola.committed.publish import REPORTED, is_checkout, publication, publish, readme_with
 from luciola.errors import LuciolaError
 from luciola.locations import data_file
 from luciola.pipeline.plan import PLAN, REPORT, Plan
 from luciola.pipeline.stages import numbers_of, require_success
 from luciola.report import contents
 from luciola.report.exhibits import Drawing
-from luciola.storage import write
+from luciola.storage import holds, write
 from luciola.studies import Study
 
 
@@ -77,7 +70,7 @@ def accept(plan: Plan) -> str:
 
 
 def require_official(plan: Plan, stage: str = PLAN) -> None:
-    if plan.settings["study"] != "main":
+    if not plan.is_main_study:
         raise LuciolaError(
             "The reported numbers, tables and figures stand for workflow/config.yaml as it is, "
             "with built-in methods and sets; run this with no other configuration. This one "

@@ -1,4 +1,4 @@
-"""The configuration: its defaults, its validation, and how methods are written in it."""
+"""The configuration: its defaults, its validation, and the user's sets that it names."""
 
 import json
 from collections.abc import Mapping
@@ -10,7 +10,7 @@ import yaml
 from luciola.analysis.design import ALL
 from luciola.configuration.method_entries import as_line, parse_methods
 from luciola.datasets.catalogue import CATALOGUE
-from luciola.datasets.options import ReadOptions, check_limit
+from luciola.datasets.options import ReadOptions, check_file
 from luciola.errors import LuciolaError, require_choice, unknown
 from luciola.locations import ROOT
 from luciola.studies import all_studies
@@ -56,10 +56,8 @@ def _in_one_form(settings: Settings) -> Settings:
         if isinstance(settings[key], str):  # as a command line gives it
             settings[key] = split_list(settings[key])
     _validate(settings)
-    side, chosen = (
-        [s.name for s in all_studies().values() if s.is_side_study],
-        settings["side_studies"],
-    )
+    side = [study.name for study in all_studies().values() if study.is_side_study]
+    chosen = settings["side_studies"]
     for name in chosen:
         require_choice("study in 'side_studies':", name, [*side, ALL])
     settings["side_studies"] = [name for name in side if name in chosen or ALL in chosen]
@@ -89,10 +87,11 @@ def own_datasets(settings: Settings) -> dict[str, ReadOptions]:
         if options.name in taken:
             raise LuciolaError(f"The data set name {options.name!r} is taken; choose another.")
         number, path = options.openml_id, Path(options.file)
-        if number is None and not path.is_file():
-            raise LuciolaError(f"{path}: There is no such file; check the path.")
         if number is None:
-            check_limit("bytes", path.stat().st_size, "Use a random sample of it.", str(path))
+            try:
+                check_file(path)
+            except LuciolaError as error:
+                raise LuciolaError(f"{options.file}: {error}") from None
         stem = options.name or (path.stem if number is None else f"openml-{number}")
         numbered = (f"{stem} ({n})" for n in range(2, len(taken) + 3))
         name = next(name for name in (stem, *numbered) if name not in taken)

@@ -19,7 +19,7 @@ from python_calamine import CalamineError, CalamineWorkbook
 
 from luciola.datasets import openml
 from luciola.datasets.downloads import DOWNLOADER
-from luciola.datasets.options import ReadOptions, check_limit, check_shape, is_number, simplify
+from luciola.datasets.options import ReadOptions, check_file, check_shape, is_number, simplify
 from luciola.datasets.sources import cache_folder
 from luciola.errors import LuciolaError, unknown
 
@@ -50,9 +50,7 @@ def read_sheet(options: ReadOptions, cache: Path | None = None) -> Sheet:
     if (number := options.openml_id) is not None:
         return _from_openml(openml.cached(number, cache_folder(cache), DOWNLOADER))
     path = Path(options.file)
-    if not path.is_file():
-        raise LuciolaError("There is no such file; check the path.")
-    check_limit("bytes", path.stat().st_size, "Use a random sample of its rows.")
+    check_file(path)
     if not path.stat().st_size:
         raise LuciolaError("The file is empty; it needs a header and rows.")
     suffix = path.suffix.lower()

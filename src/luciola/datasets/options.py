@@ -46,6 +46,12 @@ def check_limit(what: str, count: int, cure: str, subject: str = "It") -> None:
         raise LuciolaError(f"{subject} has {count:,} {what}; the limit is {LIMITS[what]:,}. {cure}")
 
 
+def check_file(path: Path) -> None:
+    if not path.is_file():
+        raise LuciolaError("There is no such file; check the path.")
+    check_limit("bytes", path.stat().st_size, "Use a random sample of its rows.")
+
+
 def check_shape(rows: int, columns: int) -> None:
     check_limit("rows", rows, "Use a random sample of them.")
     check_limit("columns", columns, "Save a copy with fewer.")

@@ -8,7 +8,7 @@ from joblib import Parallel, delayed
 from tqdm import tqdm
 
 from luciola.configuration.settings import Settings
-from luciola.drivers.steps import compile_pending, describe_plan
+from luciola.drivers.steps import compile_for, describe_plan
 from luciola.errors import LuciolaError
 from luciola.pipeline import runs, stages
 from luciola.pipeline.plan import PAPER, PLAN, make_plan
@@ -29,9 +29,9 @@ def compare(settings: Settings, out: Path, cores: int, rerun: Sequence[str]) -> 
             runs.store_set(plan, name)
     describe_plan(plan)
 
-    pending = [name for name in plan.jobs if not plan.job_is_done(name)]
-    if cores > 1:
-        compile_pending(plan)
+    pending = plan.pending()
+    if cores > 1 and pending:
+        compile_for(plan, pending)
     calls = (delayed(runs.store_job)(plan, name) for name in pending)
     finished = Parallel(n_jobs=cores, batch_size=1, return_as="generator_unordered")(calls)
     for _ in tqdm(finished, "Fitting", total=len(pending), unit="job", mininterval=1):

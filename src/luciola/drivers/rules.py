@@ -21,7 +21,7 @@ from luciola.errors import exit_on_error
 from luciola.ledger import PRIVATE
 from luciola.pipeline import runs, stages
 from luciola.pipeline.plan import PLAN, REPORT, Plan, make_plan
-from luciola.storage import checksum, write
+from luciola.storage import checksum, holds, write
 from luciola.studies import all_studies
 
 RESULTS = Path("results")
@@ -40,7 +40,6 @@ class Rules:
                 self._identity = checksum(repr([*self.plan.stages.values()]))[:12]
             else:  # a cluster's node reads the Snakefile again
                 self._identity, self.plan = pickle.loads(self._saved.read_bytes())
-        self.is_main_study = settings["study"] == "main"
         self.exhibits = stages.exhibit_files(self.plan)
         files = [file for study in all_studies().values() for file in study.files]
         names = "|".join(map(re.escape, sorted({*files, *self.exhibits})))
@@ -53,7 +52,7 @@ class Rules:
         self.plan.retries = max(1, self._workflow.execution_settings.retries)
         with exit_on_error():
             stages.require_free(self.plan)
-            if self.is_main_study and not publish.is_checkout():
+            if self.plan.is_main_study and not publish.is_checkout():
                 publish.claim_copies(self.plan)
             for job in self._workflow.dag.needrun_jobs():
                 if name := job.wildcards_dict.get("job"):
@@ -94,17 +93,17 @@ class Rules:
 
     def exhibit_inputs(self, path: str) -> list[Path]:
         name = path.removeprefix(f"{self.folder}/")
-        if name not in self.exhibits or (name == path and not self.is_main_study):
+        if name not in self.exhibits or (name == path and not self.plan.is_main_study):
             return self._newest  # straight to the step that says why not
         made = self.plan.part(self.exhibits[name]) / name
-        done = made.is_file() and publish.holds(Path(path), made.read_bytes())
+        done = made.is_file() and holds(Path(path), made.read_bytes())
         return [self.plan.stages[self.exhibits[name]].receipt, *self.rerun_unless(done)]
 
     def is_published(self) -> bool:
-        if not self.is_main_study or not self.plan.stages[REPORT].is_done():
-            return not self.is_main_study
+        if not self.plan.is_main_study or not self.plan.stages[REPORT].is_done():
+            return not self.plan.is_main_study
         files = publish.publication(self.plan)
-        return all(publish.holds(Path(name), content) for name, content in files.items())
+        return all(holds(Path(name), content) for name, content in files.items())
 
     def summary(self) -> str:
         if not (self.plan.stages[PLAN].is_done() and self.plan.stages[REPORT].is_done()):
@@ -112,6 +111,6 @@ class Rules:
         lines = [*(missing := self.plan.design().missing).values()]
         if missing:
             lines.append(f"Ran without {', '.join(missing)}; the next run tries them again.")
-        where = Path() if self.is_main_study and self.is_published() else self.folder
+        where = Path() if self.plan.is_main_study and self.is_published() else self.folder
         lines.append(f"Tables: {where / 'tables'}  Figures: {where / 'figures'}")
         return "\n".join([*lines, f"Report: {self.folder / 'report.html'}"])

@@ -28,12 +28,11 @@ def describe_plan(plan: Plan) -> None:
         print(notice, file=sys.stderr)
 
 
-def compile_pending(plan: Plan) -> None:
-    pending = [job for name, job in plan.jobs.items() if not plan.job_is_done(name)]
+def compile_for(plan: Plan, jobs: list[str]) -> None:
     with suppress(Exception):  # a broken method's own job reports it, and spares the others
         from luciola.protocol.warm_up import compile_kernels
 
-        compile_kernels(method for job in pending for method in job.methods)
+        compile_kernels(method for job in jobs for method in plan.jobs[job].methods)
 
 
 def run(plan: Plan, name: str, attempt: str) -> None:
@@ -58,14 +57,14 @@ def one_exhibit(plan: Plan, path: str) -> None:
 
 
 def publish_all(plan: Plan) -> None:
-    if plan.settings["study"] == "main" and not plan.design().missing:
+    if plan.is_main_study and not plan.design().missing:
         publish.publish(publish.publication(plan))
 
 
 _STEPS: dict[str, Callable[..., None]] = {
     "data": get_set,
     "plan": describe_plan,
-    "compile": compile_pending,
+    "compile": lambda plan: compile_for(plan, plan.pending()),
     "run": run,
     "make": stages.make,
     "exhibit": one_exhibit,

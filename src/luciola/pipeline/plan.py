@@ -66,6 +66,10 @@ class Plan:
     """How often Snakemake tries a failed job again."""
 
     @property
+    def is_main_study(self) -> bool:
+        return bool(self.settings["study"] == "main")
+
+    @property
     def studies(self) -> list[Study]:
         return [all_studies()[name] for name in self.needs]
 
@@ -90,6 +94,9 @@ class Plan:
     def job_is_done(self, name: str) -> bool:
         receipt = receipts.find(self.job_file(name))
         return receipt is not None and not receipt["failure"] and not receipt["lacking"]
+
+    def pending(self) -> list[str]:
+        return [name for name in self.jobs if not self.job_is_done(name)]
 
     def design(self, stage: str = PLAN) -> Design:
         """The design, with the sets that the stage waits for."""

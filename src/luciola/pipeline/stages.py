@@ -26,6 +26,7 @@ from luciola.report.verdicts import VERDICTS
 from luciola.report.writer import render
 from luciola.results import runs_csv
 from luciola.storage import write
+from luciola.studies import all_studies
 
 REPORT_FILES = ["runs.csv", "numbers.csv", "report.html", "paper.tex"]
 
@@ -86,9 +87,11 @@ def files_of(plan: Plan, stage: str) -> dict[str, bytes]:
 
 def failure_lines(plan: Plan) -> list[str]:
     """Each method that failed, with the studies that it is left out of unless that is all."""
+    if not (causes := failures(plan, plan.jobs)):
+        return []
     lines = []
     failed = {study: failures(plan, jobs) for study, jobs in plan.needs.items()}
-    for method, why in failures(plan, plan.jobs).items():
+    for method, why in causes.items():
         jobs = {name for name, job in plan.jobs.items() if method in (m.name for m in job.methods)}
         kept = [s for s in plan.needs if jobs & set(plan.needs[s]) and method not in failed[s]]
         where = f" of {', '.join(s for s in failed if method in failed[s])}" if kept else ""
@@ -134,7 +137,7 @@ def _all_needs(plan: Plan) -> dict[str, int]:
 
 
 def _part(plan: Plan, name: str) -> Made:
-    (study,) = [study for study in plan.studies if study.name == name]
+    study = all_studies()[name]
     design = _design(plan, name)
     runs = with_measures(read_runs(plan, plan.needs[name], design), study.all_measures)
     if len(runs):  # a method that failed on one set or batch is left out of the whole study

@@ -1,7 +1,7 @@
 """The report's outline, which the web page and the PDF share."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import pandas as pd
@@ -40,7 +40,7 @@ def compose(
     definitions: Mapping[str, str],
     failures: Sequence[str],
 ) -> Document:
-    sections = [*_of_studies(studies, numbers, design, pictures)]
+    sections = _of_studies(studies, numbers, design, pictures)
     if found := contents.findings(studies, numbers, design):
         tally = Counter(finding.verdict for _, finding in found)
         outcomes = listed(f"{count} {verdict}" for verdict, count in sorted(tally.items()))
@@ -58,7 +58,7 @@ def compose(
 
 def _of_studies(
     studies: Sequence[Study], numbers: Numbers, design: Design, pictures: Mapping[str, Picture]
-) -> Iterator[Section]:
+) -> list[Section]:
     sections: dict[str, Section] = {}
     for study in studies:
         tables = study.tables(numbers, design)
@@ -70,7 +70,7 @@ def _of_studies(
             section = sections.setdefault(study.section, Section(study.section, [], []))
             section.paragraphs.extend(study.prose(numbers, study.view(design)))
             section.exhibits.extend(shown)
-    yield from sections.values()
+    return list(sections.values())
 
 
 def _provenance(runs: pd.DataFrame, design: Design, definitions: Mapping[str, str]) -> Section:

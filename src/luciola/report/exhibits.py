@@ -75,8 +75,7 @@ class Comparison:
         return Table(self.name, self.title, ["Set"], columns, rows, note)
 
     def mean(self, numbers: Numbers, method: str) -> float:
-        datasets = numbers.datasets(self.name)
-        return numbers[self.name, ALL if len(datasets) > 1 else datasets[0], method, "mean"]
+        return numbers[self.name, numbers.overall(self.name), method, "mean"]
 
     def ranking(self, numbers: Numbers) -> str:
         """Each method with its mean, from best to worst, for a sentence."""

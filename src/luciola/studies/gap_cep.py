@@ -110,8 +110,7 @@ def gap_against_cep(main: pd.DataFrame, numbers: Numbers, design: Design) -> Dra
 
 
 def prose(numbers: Numbers, design: Design) -> Iterator[str]:
-    datasets = numbers.datasets("gap_cep")
-    where = datasets[0] if len(datasets) == 1 else ALL
+    where = numbers.overall("gap_cep")
     costs = [
         f"{signed(cost)} at a gap of {band}"
         for band in GAP_BANDS

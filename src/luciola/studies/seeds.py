@@ -58,8 +58,7 @@ def variance_table(numbers: Numbers, design: Design) -> Table:
 
 
 def prose(numbers: Numbers, design: Design) -> Iterator[str]:
-    datasets = numbers.datasets("variance")
-    where = datasets[0] if len(datasets) == 1 else ALL
+    where = numbers.overall("variance")
     shares = [
         f"{percent:.1f}% for {label(method)}"
         for method in numbers.methods("variance")

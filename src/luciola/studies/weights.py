@@ -18,13 +18,12 @@ from luciola.protocol.building import load
 from luciola.protocol.job import Job, Run, Split, Task
 from luciola.report import style
 from luciola.report.exhibits import Comparison, Drawing, Drawn
-from luciola.report.labels import (
-    with_footnotes,
-)
+from luciola.report.labels import with_footnotes
 from luciola.report.verdicts import Beats
 from luciola.studies import Experiment, Study
 
 OPTIMIZERS = ("srfa", "fa", "pso", "ga")
+# As in ensembles/vote.py, whose import would load numba during planning.
 YARDSTICKS = ("majority", "equal", "grid")
 SURFACE_STEPS = 40
 _WEIGHTS = ["weight_complementary", "weight_class_specific", "weight_clustered"]
