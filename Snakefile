@@ -29,6 +29,14 @@ rule all:
         "Finishing"
 
 
+rule extended:
+    localrule: True
+    input:
+        lambda _: luciola.extended_inputs(rules.publish.output),
+    message:
+        "Finishing the extended job"
+
+
 onstart:
     luciola.start()
 

@@ -13,7 +13,12 @@ from luciola.report.document import compose
 from luciola.report.writer import render
 from luciola.studies import all_studies
 
-STUDIES = list(all_studies().values())
+# The others need runs of their own beside the main comparison's.
+STUDIES = [
+    study
+    for study in all_studies().values()
+    if not study.is_extended and study.name not in ("budget", "protocol")
+]
 
 
 def runs_of(means, experiment="main", splits=6, sets=None, gap=1e-5):
@@ -58,17 +63,23 @@ def design_of(runs, classes=("yes", "no"), own=()):
 
 def runs_for(study, runs, design):
     wanted = [(e.task.name, m.name) for e in study.experiments for m in e.methods(design)]
-    return runs[pd.MultiIndex.from_frame(runs[["experiment", "method"]]).isin(wanted)]
+    tasks = runs["experiment"].str.partition(":")[0]
+    return runs[pd.MultiIndex.from_arrays([tasks, runs["method"]]).isin(wanted)]
 
 
-def numbers_of(runs, design=None):
+def numbers_of(runs, design=None, studies=STUDIES):
     design = design or design_of(runs)
-    parts = [study.numbers(runs_for(study, runs, design), design) for study in STUDIES]
+    parts = [study.numbers(runs_for(study, runs, design), design) for study in studies]
     return Numbers({key: value for part in parts for key, value in part.items()})
 
 
+def judged_of(runs, *more_studies):
+    studies = [*STUDIES, *(all_studies()[name] for name in more_studies)]
+    return contents.findings(studies, numbers_of(runs, studies=studies), design_of(runs))
+
+
 def findings_of(runs):
-    return [found for _, found in contents.findings(STUDIES, numbers_of(runs), design_of(runs))]
+    return [judged.finding for judged in judged_of(runs)]
 
 
 def tables_of(runs, design=None):

@@ -47,6 +47,8 @@ def test_its_results_open_and_its_configuration_gives_them_again(released):
     assert set(old) <= set(new)
     assert all((out / "results" / job).is_file() for job in new["job"])
     lasting = [c for c in old if c not in ("format", "job", "fit_seconds") and "version" not in c]
+    # The weights study takes `splits` now, and took `side_splits` then.
+    new = new.query("experiment != 'weights' or split < 2")
     old, new = (runs[lasting].sort_values(RUN, ignore_index=True) for runs in (old, new))
     pd.testing.assert_frame_equal(new, old)
 

@@ -19,6 +19,10 @@ properties:
       required: [file]
       properties:
         file: {type: [string, integer]}
+        sha256:
+          type: string
+          pattern: "^[0-9a-fA-F]{64}$"
+          description: 64 hexadecimal digits, as sha256sum prints them
         target: {type: [string, integer, "null"]}
         name: {type: string, minLength: 1}
         encoding: {type: string}
@@ -39,6 +43,8 @@ properties:
   seed_repeats: {type: integer, minimum: 2}
   function_runs: {$ref: "#/$defs/count"}
   spread_splits: {$ref: "#/$defs/count"}
+  protocol_splits: {$ref: "#/$defs/count"}
+  few_splits: {$ref: "#/$defs/count"}
   splits_per_job: {$ref: "#/$defs/count"}
 $defs:
   count: {type: integer, minimum: 1, maximum: 1000000}

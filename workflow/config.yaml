@@ -15,8 +15,10 @@ vote_budget: 2000
 
 side_studies: [all]
 side_splits: 10
+few_splits: 6
 seed_repeats: 3
 function_runs: 30
 spread_splits: 1000
+protocol_splits: 150
 
 splits_per_job: 30

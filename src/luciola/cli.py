@@ -43,6 +43,7 @@ def _parser() -> argparse.ArgumentParser:
     reproduce.set_defaults(command=_reproduce)
     _add_study_options(reproduce, cores=min(8, os.cpu_count() or 1))
     reproduce.add_argument("--quick", action="store_true", help="a small version, with no download")
+    reproduce.add_argument("--extended", action="store_true", help="the slow studies too")
     reproduce.add_argument("--study", metavar="NAME", help="write to DIR/results/NAME")
     reproduce.add_argument("--paper", action="store_true", help="compile the PDF too (pdflatex)")
 
@@ -111,18 +112,19 @@ def _given(options: argparse.Namespace, names: Sequence[str]) -> dict[str, Any]:
 
 
 def _changes(options: argparse.Namespace) -> dict[str, Any]:
-    from luciola.configuration.settings import read_yaml
+    from luciola.configuration.files import read_yaml
 
     return (read_yaml(options.config) if options.config else {}) | _given(options, _STUDY_KEYS)
 
 
 def _reproduce(options: argparse.Namespace) -> int:
-    from luciola.configuration.settings import read_yaml, resolve
+    from luciola.configuration.files import read_yaml
+    from luciola.configuration.settings import resolve
     from luciola.drivers.reproduce import reproduce
     from luciola.locations import ROOT
 
     base = read_yaml(ROOT / "workflow/quick.yaml") if options.quick else {}
-    targets = ["all", "paper"] if options.paper else []
+    targets = ["all", *["paper"] * options.paper, *["extended"] * options.extended]
     settings = resolve(base | _changes(options))
     return reproduce(settings, options.out, options.cores, targets, options.rerun)
 
@@ -130,7 +132,7 @@ def _reproduce(options: argparse.Namespace) -> int:
 def _compare(options: argparse.Namespace) -> int:
     from luciola.configuration.settings import resolve, split_list
     from luciola.datasets.catalogue import CATALOGUE
-    from luciola.studies import all_studies
+    from luciola.studies import side_studies
 
     named = [name for name in options.files if name in CATALOGUE and not Path(name).is_file()]
     files = [file for file in options.files if file not in named]
@@ -142,7 +144,7 @@ def _compare(options: argparse.Namespace) -> int:
         reading | {"file": file, "target": targets[place % len(targets)]}
         for place, file in enumerate(files)
     ]
-    side = [s.name for s in all_studies().values() if s.is_side_study and s.in_compare]
+    side = [study.name for study in side_studies() if study.in_compare]
     changes = _COMPARE_DEFAULTS | {"side_studies": side} | _changes(options)
     if isinstance(changes["datasets"], str):
         changes["datasets"] = split_list(changes["datasets"])

@@ -1,7 +1,7 @@
 """The methods: one record each. Each one's own file gives its reference."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 
@@ -23,7 +23,7 @@ class Method:
     """Its jobs' share of `splits_per_job`, smaller for a dear method."""
     own: bool = False
     files: tuple[str, ...] = ()
-    """Files that a user's method reads."""
+    """Files that it reads."""
 
 
 def _optimizer(name: str, label: str, source: str, *, is_reconstruction: bool = False) -> Method:
@@ -37,8 +37,25 @@ _COMPLEMENTARY = "luciola.ensembles.complementary:ComplementaryEnsembleClassifie
 _CLASS_SPECIFIC = "luciola.ensembles.class_specific:ClassSpecificEnsembleClassifier"
 _CLUSTERED = "luciola.ensembles.clustered:ClusteredEnsembleClassifier"
 
+WEKA_CLASSES = {
+    "bayes-net": "bayes.BayesNet",
+    "perceptron": "functions.MultilayerPerceptron",
+    "rbf-network": "functions.RBFNetwork",
+    "k-star": "lazy.KStar",
+    "bagging": "meta.Bagging",
+    "multi-boost": "meta.MultiBoostAB",
+    "nb-tree": "trees.NBTree",
+    "ridor": "rules.Ridor",
+    "vfi": "misc.VFI",
+}
+"""The paper's nine other classifiers. Which nine they are is recalled, not checked."""
+
 _RECORDS = [
     _optimizer("fa", "FA", "fa:Firefly"),
+    replace(
+        _optimizer("fa-textbook", "Textbook FA", "fa:Firefly"),
+        settings={"beta_min": 0, "alpha_decay": 1},
+    ),
     _optimizer("rfa", "RFA", "rfa:RepulsiveFirefly", is_reconstruction=True),
     _optimizer("srfa", "SRFA", "srfa:ScatteringRepulsiveFirefly", is_reconstruction=True),
     _optimizer("pso", "PSO", "pso:ParticleSwarm"),
@@ -69,6 +86,7 @@ _RECORDS = [
     Method("base-tree", "Tree", _LEARNER, {"name": "tree"}),
     Method("base-logistic", "Logistic", _LEARNER, {"name": "logistic"}),
     Method("base-svm", "SVM", _LEARNER, {"name": "svm"}),
+    Method("base-network", "Network", _LEARNER, {"name": "network"}),
     Method("complementary", "Complementary", _COMPLEMENTARY),
     Method("complementary-prose", "Complementary (prose)", _COMPLEMENTARY, {"scope": "weighted"}),
     Method("class-specific", "Class-specific", _CLASS_SPECIFIC),
@@ -81,6 +99,7 @@ _RECORDS = [
     Method("majority", "Majority vote"),
     Method("equal", "Equal weights"),
     Method("grid", "Grid"),
+    *(Method(f"weka-{name}", path.partition(".")[2]) for name, path in WEKA_CLASSES.items()),
 ]
 METHODS = {method.name: method for method in _RECORDS}
 

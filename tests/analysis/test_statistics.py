@@ -62,11 +62,3 @@ def test_variance_components_by_hand():
     # Mean squares: 32 between and 2 within, so the split's part is (32 - 2) / 2.
     assert statistics.variance_components(np.array([[0.0, 2], [4, 6], [8, 10]])) == (15, 2)
     assert statistics.variance_components(np.array([[0.0, 2], [2, 0]])) == (0, 2)
-
-
-def test_bold_marks_the_best_and_what_cannot_be_told_from_it():
-    runs = runs_of({"best": [10], "noisy": [10.5], "worse": [20]})
-    runs.loc[runs["method"] != "best", "cep"] += np.tile([2, -2], 6)
-    numbers = numbers_of(runs)
-    assert [numbers["cep", "set 0", m, "bold"] for m in ("best", "noisy", "worse")] == [1, 1, 0]
-    assert [numbers["efficiency_overall", "set 0", m, "bold"] for m in ("best", "worse")] == [1, 0]

@@ -1,14 +1,18 @@
 """Each rule on made-up results that should give each verdict."""
 
+import io
+
 import numpy as np
 import pandas as pd
 import pytest
-from made_up import findings_of, numbers_of, runs_of, tables_of
+from made_up import findings_of, judged_of, numbers_of, runs_of, tables_of
 
 from luciola import LuciolaError
+from luciola.report.published import read_published
+from luciola.report.verdicts import verdicts_table
 from luciola.storage import write
+from luciola.studies import protocol, weka
 from luciola.studies.ablation import BASE_LEARNERS, ENSEMBLES
-from luciola.studies.published import read_published
 
 LEVEL = np.full(13, 20.0)
 SWING = np.resize([1.0, -1.0], 13)
@@ -30,31 +34,70 @@ def verdict(words, runs):
 @pytest.mark.parametrize(("gain", "expected"), GAINS)
 def test_each_claim_of_beating_others(gain, expected):
     beaten = LEVEL + 5 + np.arange(13)
-    parts = dict.fromkeys(BASE_LEARNERS + ENSEMBLES, beaten) | {"clustered": LEVEL + gain}
-    main = {
-        "fa": LEVEL,
-        "pso": beaten,
-        "abc": beaten,
-        "ga": LEVEL + gain,
-        "srfa": LEVEL - gain,
-        "hybrid": LEVEL,
-    }
+    parts = dict.fromkeys(BASE_LEARNERS + ENSEMBLES, beaten)
+    parts |= dict.fromkeys(["clustered", "base-svm"], LEVEL + gain)
+    main = dict.fromkeys(["abc", "ga", "svc"], LEVEL + gain)
+    main |= {"fa": LEVEL, "pso": beaten, "srfa": LEVEL - gain}
+    hybrid = dict.fromkeys(["fa", "random-forest"], beaten) | {"hybrid": LEVEL}
     runs = pd.concat(
         [
-            runs_of(main, splits=2),
+            runs_of(hybrid | dict.fromkeys(["pso", "svc"], LEVEL + gain), splits=2),
             runs_of(parts, "ablation", 2),
             runs_of({"srfa": LEVEL, "majority": LEVEL + gain, "equal": beaten}, "weights", 2),
-            runs_of({"srfa": LEVEL, "fa": LEVEL + gain}, "mixed", 2),
         ]
     )
-    contests = [f for f in findings_of(runs) if "minimum" not in f.claim]
-    assert [finding.verdict for finding in contests] == [expected] * 5
+    assert [f.verdict for f in findings_of(runs) if "†" in f.claim] == [expected] * 5
+    mixed = runs_of({"srfa": LEVEL, "fa": LEVEL + gain}, "mixed", 2)
+    runs = pd.concat([runs_of(main, splits=2), mixed])
+    assert [f.verdict for f in findings_of(runs) if "minimum" not in f.claim] == [expected] * 4
+
+
+def test_a_verdict_says_whose_claim_it_is_and_what_was_tested():
+    runs = runs_of({"fa": LEVEL, "abc": LEVEL, "pso": LEVEL, "ga": LEVEL}, splits=4)
+    table = pd.read_csv(io.StringIO(tables_of(runs)["tables/verdicts.csv"]), index_col=0)
+    assert table["whose"].to_dict() == {
+        "FA classifies better than ABC and PSO.": "the paper's",
+        "FA finds the minimum of Eq. 7 in 20,000 evaluations.": "our question",
+        "FA classifies better than GA.": "our question",
+    }
+    assert table["tested"].str.contains("on 13 sets, 4 splits of each").all()
+
+
+def test_each_budget_is_a_reading_with_a_verdict_of_its_own():
+    ahead = LEVEL + 1 + np.arange(13) / 10
+    runs = pd.concat(
+        [
+            runs_of({"fa": LEVEL, "pso": LEVEL}, gap=0.01),
+            runs_of({"fa": LEVEL, "pso": ahead, "fa-textbook": ahead}, "budget-x0.1", gap=0.1),
+            runs_of({"fa-textbook": ahead}, "budget-x1", gap=0.1),
+            runs_of({"fa": LEVEL, "pso": LEVEL}, "budget-x5", gap=1e-6),
+            runs_of({"fa-textbook": ahead}, "budget-x5", gap=0.1),
+        ]
+    )
+    beats, finds = found = judged_of(runs, "budget")
+    supported = [[r for r, f in one.others.items() if f.verdict == "supported"] for one in found]
+    assert supported == [["2,000 evaluations"], ["100,000 evaluations"]]
+    assert beats.finding.verdict == finds.finding.verdict == "not supported"
+    assert verdicts_table(found).rows[1].cells[0].small.splitlines()[:2] == [
+        "Changes under 1 of 5 other readings.",
+        "Supported: 100,000 evaluations (tables/budget)",
+    ]
+
+
+def test_fas_place_among_wekas_classifiers():
+    spread = np.arange(13) / 10
+    others = dict.fromkeys(weka.OTHERS, LEVEL + 1 + spread) | {"weka-ridor": LEVEL - 1 - spread}
+    runs = pd.concat([runs_of({"fa": LEVEL, "pso": LEVEL - 0.1}), runs_of(others, "weka")])
+    (finding,) = [one.finding for one in judged_of(runs, "weka") if "nine" in one.finding.claim]
+    assert (finding.verdict, finding.is_recalled) == ("not supported", True)
+    assert "FA is number 3 of 11" in finding.evidence
+    assert "Better: Ridor.\nGain over Ridor: \N{MINUS SIGN}1.60" in finding.evidence
 
 
 def test_holms_correction_counts_within_a_claim():
     ahead = 21.0 + np.arange(6) / 10  # six wins of six: p = 0.031
     assert verdict("better", runs_of({"fa": LEVEL[:6], "pso": ahead})) == "supported"
-    assert verdict("better", runs_of({"fa": LEVEL[:6], "pso": ahead, "ga": ahead})) == "undecided"
+    assert verdict("better", runs_of({"fa": LEVEL[:6], "pso": ahead, "abc": ahead})) == "undecided"
 
 
 @pytest.mark.parametrize(
@@ -108,6 +151,26 @@ def test_the_status_column_drives_every_warning(status, figure):
     showing = {name: text.lower() for name, text in files.items() if "7.77" in text}
     assert len(showing) == 6
     assert all(("recalled" in text) == (status == "recalled") for text in showing.values())
+    verdicts = pd.read_csv(io.StringIO(files["tables/verdicts.csv"]), index_col=0)["verdict"]
+    typical = verdicts[verdicts.index.str.contains("FA figures")].item()
+    assert typical == ("provisional" if status == "recalled" else "undecided")
+
+
+def test_the_protocols_by_hand(figure):
+    """Set 0 has nominal columns and a file order; set 1 has neither."""
+    figure(7)
+    runs = [runs_of({"fa": [10, 10]})]
+    for how, splits in protocol.READINGS.values():
+        cep = 10 - (how.scaling == "none") - 2 * (how.coding == "ordinal") + (splits == "plain")
+        both = how.coding == "one-hot" and splits != "file order"
+        means = [cep + 4 * (splits == "file order"), 20 + (splits == "plain")][: 1 + both]
+        runs.append(runs_of({"exact": means}, protocol.TASKS[splits].experiment(how)))
+    numbers = numbers_of(pd.concat(runs), studies=[protocol.STUDY])
+    overall = {name: numbers["protocol", "all", name, "mean"] for name in protocol.READINGS}
+    assert overall["min-max, one-hot, stratified"] == (10 + 20) / 2
+    assert overall["none, ordinal, plain"] == (8 + 21) / 2
+    assert overall["standard, ordinal, file order"] == (12 + 20) / 2
+    assert numbers["protocol", "all", "all", "best_for_each_set"] == (7 + 20) / 2
 
 
 @pytest.mark.parametrize(

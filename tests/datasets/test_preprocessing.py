@@ -6,10 +6,17 @@ from hypothesis import strategies as st
 from sklearn.compose import make_column_transformer
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import MinMaxScaler, OneHotEncoder
+from sklearn.preprocessing import (
+    MaxAbsScaler,
+    MinMaxScaler,
+    OneHotEncoder,
+    OrdinalEncoder,
+    StandardScaler,
+)
 
 from luciola import make_preprocessor
 from luciola.datasets.prepared import Prepared
+from luciola.datasets.scaling import Preprocessing, Scaling
 
 
 def test_by_hand():
@@ -45,6 +52,28 @@ def test_against_scikit_learn(seed):
     filled = frame.fillna({"k": "!"})
     expected = oracle.fit(filled[:20]).transform(filled)
     assert make_preprocessor().fit(frame[:20]).transform(frame) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("scaling", "scaler"),
+    [
+        ("min-max", MinMaxScaler()),
+        ("standard", StandardScaler()),
+        ("maximum", MaxAbsScaler()),
+        ("none", "passthrough"),
+    ],
+)
+@given(seed=st.integers(0, 999))
+def test_each_scaling_of_ordinal_codes_against_scikit_learn(scaling, scaler, seed):
+    frame = made_up(seed).assign(constant=0.0)
+    data = Prepared.from_frame(frame, pd.Series(list("pq") * 20))
+    frame = frame.iloc[data.file_positions]
+    coded = frame.assign(k=OrdinalEncoder().fit_transform(frame[["k"]]))
+    expected = make_pipeline(SimpleImputer(), scaler).fit(coded[::2]).transform(coded)
+    before = data.values.copy()
+    ours = Scaling(data.values[::2], data.nominal, Preprocessing(scaling, "ordinal"))(data.values)
+    assert ours == pytest.approx(expected)
+    np.testing.assert_array_equal(data.values, before)
 
 
 def test_columns_in_another_order_are_refused():

@@ -85,7 +85,7 @@ class Project:
         files = [
             *self.root.glob("tables/*"),
             *self.root.glob("figures/*"),
-            *self.root.glob("data/*.csv"),
+            *self.root.glob("data/**/*.csv"),
         ]
         return {file: file.read_bytes() for file in [*files, self.root / "README.md"]}
 

@@ -5,7 +5,7 @@ import pytest
 from luciola import LuciolaError
 from luciola.configuration.method_entries import parse_methods
 from luciola.configuration.settings import resolve
-from luciola.pipeline.plan import make_plan
+from luciola.pipeline.planning import make_plan
 
 FIRST_RELEASES_SIDE_STUDIES = "ablation,weights,mixed,functions,seeds,scaling,published,example"
 
@@ -53,6 +53,13 @@ def test_only_the_shipped_configuration_is_the_main_study(changes, study):
         ({"side_studies": ["weight"]}, "Did you mean 'weights'"),
         ({"extra_datasets": [{"file": "a.csv", "target": "y", "dorp": []}]}, "Did you mean 'drop'"),
         ({"extra_datasets": [{"target": "y"}]}, "'file' is a required"),
+        ({"extra_datasets": [{"file": "https://x.invalid/a.csv"}]}, "and 'sha256' go together"),
+        (
+            {"extra_datasets": [{"file": "https://x.invalid/a.csv", "sha256": "f"}]},
+            "64 hexadecimal",
+        ),
+        ({"extra_datasets": [{"file": "https://x.invalid/a", "sha256": "f" * 64}]}, "file's name"),
+        ({"side_studies": ["weka"]}, "Unknown study"),
         ({"methods": ["psoo"]}, "Did you mean 'pso'"),
         ({"methods": ["grid"]}, "Unknown method 'grid'"),
         ({"methods": [{"source": "m:Mine", "files": ["no.json"]}]}, "no.json under 'files'"),
@@ -71,6 +78,12 @@ def test_a_bad_key_or_value_is_named(changes, message, tmp_path):
     with pytest.raises(LuciolaError, match=message):
         make_plan(resolve(changes), tmp_path, tmp_path)
     assert not list(tmp_path.iterdir())
+
+
+def test_the_first_releases_whole_configuration_runs_the_whole_main_job():
+    assert resolve({"side_studies": FIRST_RELEASES_SIDE_STUDIES}) == resolve({})
+    shorter = resolve({"side_studies": FIRST_RELEASES_SIDE_STUDIES, "splits": 3})
+    assert set(shorter["side_studies"]) == set(FIRST_RELEASES_SIDE_STUDIES.split(","))
 
 
 def test_settings_survive_the_file_that_reproduce_hands_to_snakemake():

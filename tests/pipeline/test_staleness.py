@@ -14,10 +14,11 @@ import pytest
 from luciola import LuciolaError, load_dataset, load_runs
 from luciola.analysis.measures import Measure
 from luciola.cli import main
-from luciola.configuration.settings import read_yaml, resolve
+from luciola.configuration.files import read_yaml
+from luciola.configuration.settings import resolve
 from luciola.locations import PACKAGE, ROOT
 from luciola.pipeline import code, runs, stages
-from luciola.pipeline.plan import make_plan
+from luciola.pipeline.planning import make_plan
 from luciola.protocol.classify import Classify
 from luciola.protocol.runner import rows_of
 from luciola.storage import checksum, write
@@ -27,7 +28,7 @@ SMALLEST = read_yaml(ROOT / "workflow/quick.yaml") | {
     "datasets": ["balance"],
     "budget": 40,
     "vote_budget": 40,
-    **dict.fromkeys(["splits", "function_runs", "spread_splits"], 1),
+    **dict.fromkeys(["splits", "function_runs", "spread_splits", "protocol_splits"], 1),
 }
 MODULES = sorted(file.relative_to(PACKAGE).as_posix() for file in PACKAGE.rglob("*.py"))
 
@@ -46,7 +47,7 @@ def executed(tmp_path_factory):
     plan, found = plan_for(SMALLEST, tmp_path_factory.mktemp("traced")), {}
     runs.store_set(plan, *plan.sets)
     for name, job in plan.jobs.items():
-        rows_of(job, plan.results)  # so that the trace holds no import and no compiling
+        runs.store_job(plan, name)  # so that the trace holds no import and no compiling
         called = set()
         sys.setprofile(lambda frame, *_, called=called: called.add(frame.f_code.co_filename))
         try:
@@ -54,6 +55,7 @@ def executed(tmp_path_factory):
         finally:
             sys.setprofile(None)
         found[name.rpartition("/")[0]] = set(map(Path, called))
+    assert not runs.failures(plan, plan.jobs)
     return found
 
 
@@ -69,7 +71,7 @@ def rerun_by():
         return fresh
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("luciola.pipeline.plan.Code", new_code)
+        patch.setattr("luciola.pipeline.planning.Code", new_code)
         settings, found = resolve(SMALLEST), {}
         before = set(make_plan(settings, Path("none"), Path("none")).jobs)
         for module in MODULES:
@@ -95,12 +97,16 @@ def test_compiled_code_which_no_trace_sees_reruns_its_users(executed, rerun_by):
         assert searches <= rerun_by[module]
 
 
+def sweep(method):
+    return {"budget-x0.1/all", f"budget-x5/{method}"}
+
+
 @pytest.mark.parametrize(
     ("module", "expected"),
     [
-        ("optimizers/abc.py", {"main/abc", "mixed/abc"}),
-        ("optimizers/ga.py", {"main/ga", "mixed/ga", "functions/ga", "weights/all"}),
-        ("ensembles/vote.py", {"main/hybrid", "weights/all"}),
+        ("optimizers/abc.py", {"main/abc", "mixed/abc", "functions/abc", *sweep("abc")}),
+        ("optimizers/ga.py", {"main/ga", "mixed/ga", "functions/ga", "weights/all", *sweep("ga")}),
+        ("ensembles/vote.py", {"main/hybrid", "weights/all", "ablation/all"}),
         ("studies/example.py", {"example/fa"}),
         *((m, set()) for m in ("studies/comparison.py", "analysis/measures.py", "report/latex.py")),
     ],
@@ -285,7 +291,7 @@ def test_studies_cannot_share_a_name_for_different_things(changes, message, monk
 def test_planning_imports_no_heavy_library(tmp_path):
     script = (
         "import json, sys, pathlib, luciola.drivers.rules as r\n"
-        "r.make_plan(r.resolve({}), pathlib.Path(), pathlib.Path())\n"
+        "r.plan_for(r.resolve({}), [], pathlib.Path())\n"
         "print(json.dumps(list(sys.modules)))"
     )
     loaded = json.loads(subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path))

@@ -16,9 +16,9 @@ from luciola.methods import METHODS
 from luciola.protocol.classify import MAIN, Classify
 from luciola.protocol.job import DatasetFile, Job, Split
 from luciola.protocol.predictions import NOT_PREDICTED, Predictions
-from luciola.protocol.resampling import HOLDOUT, RandomSplits, stratified
+from luciola.protocol.preprocessings import PREPROCESSINGS, EachPreprocessing
+from luciola.protocol.resampling import HOLDOUT, RandomSplits, Unstratified, stratified
 from luciola.studies import efficiency, functions
-from luciola.studies.weights import WeighVote
 
 training_size = HOLDOUT.training_size
 
@@ -111,12 +111,25 @@ def test_repeats_differ_and_share_their_split(run):
     assert run(["iris"], ["exact"], splits=2, repeats=3)["objective"].nunique() == 2
 
 
-def test_the_weights_study_shares_its_ensembles(run):
-    both = run(["iris"], ["equal", "grid"], WeighVote("weights"))
-    alone = run(["iris"], ["grid"], WeighVote("weights"))
-    losses = both.pivot(index="split", columns="method", values="objective")
-    assert losses["grid"].tolist() == alone["objective"].tolist()
-    assert (losses["grid"] <= losses["equal"]).all()
+@given(st.integers(8, 300), st.integers(0, 999))
+def test_a_plain_split_has_the_same_size_whatever_the_classes(rows, seed):
+    sorted_, shuffled = (
+        Prepared(None, None, labels, None, None)
+        for labels in (np.arange(rows) // 3, np.zeros(rows))
+    )
+    training = Unstratified().training(sorted_, seed)
+    assert training.sum() == training_size(rows)
+    assert (training == Unstratified().training(shuffled, seed)).all()
+
+
+@pytest.mark.usefixtures("all_sets")
+def test_each_preprocessing_gives_what_it_gives_alone(run):
+    every = run(["heart", "wine"], ["exact"], EachPreprocessing("each"))
+    assert every.groupby("dataset")["experiment"].nunique().to_dict() == {"heart": 8, "wine": 4}
+    for how in PREPROCESSINGS:
+        alone = run(["heart"], ["exact"], Classify("alone", preprocessing=how))
+        among = every[every["experiment"] == f"each:{how.scaling}:{how.coding}"]
+        assert among["predictions"][:2].tolist() == alone["predictions"].tolist()
 
 
 @pytest.mark.usefixtures("all_sets")

@@ -1,7 +1,7 @@
 # Says at once, and not after the runs, why a configuration cannot be checked.
 rule official:
     input:
-        [plan.set_receipt(name) for name in plan.sets] if plan.is_main_study else [],
+        plan.stages["plan"].inputs if plan.is_main_study else [],
     output:
         temp(touch(PRIVATE / "official")),
     log:
@@ -26,7 +26,7 @@ rule check:
     params:
         step=STEP,
     message:
-        "Comparing with data/reported.csv"
+        "Comparing with the reported numbers"
     shell:
         "{params.step:q} check > {log:q} 2>&1 && cat {log:q}"
 
@@ -40,6 +40,20 @@ rule accept:
     params:
         step=STEP,
     message:
-        "Rewriting data/reported.csv"
+        "Rewriting the reported numbers"
     shell:
         "{params.step:q} accept > {log:q} 2>&1 && cat {log:q}"
+
+
+rule sample:
+    input:
+        lambda _: luciola.sample_inputs(),
+    log:
+        LOGS / "sample.log",
+    localrule: True
+    params:
+        step=STEP,
+    message:
+        "Comparing the first split of each extended study with data/extended/"
+    shell:
+        "{params.step:q} sample > {log:q} 2>&1 && cat {log:q}"

@@ -1,7 +1,7 @@
 """What a claim is, and the rule by which one method beats others."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from enum import StrEnum
 from typing import ClassVar
@@ -22,24 +22,54 @@ class Verdict(StrEnum):
     UNDECIDED = "undecided"
 
 
+class Whose(StrEnum):
+    PAPER = "the paper's"
+    THESIS = "the thesis's"
+    OURS = "our question"
+
+
 @dataclass(frozen=True)
 class Finding:
     claim: str
     verdict: Verdict
     evidence: str
+    _: KW_ONLY
+    tested: str
+    """What was measured, on what, and how often."""
+    table: str
+    """The one that holds the evidence."""
     methods: Sequence[str] = ()
     """Those that the claim names, so that a reconstruction gets its footnote."""
     is_recalled: bool = False
+    """Whether it names anything recalled."""
+    is_provisional: bool = False
+    """Whether the verdict rests on a recalled figure, and so decides nothing."""
 
 
 @dataclass(frozen=True)
 class Claim(ABC):
     method: str
     _: KW_ONLY
+    whose: Whose = Whose.OURS
     place: float = 100
     """Where it stands among the verdicts."""
+    name: str = ""
+    """Tells it from the other claims. By default it follows from its kind and its method."""
+    reading: str = ""
+    """Set where this tests the claim of the same name again: what is read differently."""
     rule: ClassVar[str]
     """How evidence gives the verdict, in the report's words."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "name", self.name or self._usual_name())
+
+    def _usual_name(self) -> str:
+        return f"{type(self).__name__}:{self.method}"
+
+    @property
+    def key(self) -> str:
+        """The table under which its own numbers stand."""
+        return f"claim:{self.name}" + f":{self.reading}" * bool(self.reading)
 
     def count(self, numbers: Numbers, runs: pd.DataFrame) -> None:  # noqa: B027
         """Add the numbers that it needs beyond those of the study's tables."""
@@ -47,6 +77,14 @@ class Claim(ABC):
     @abstractmethod
     def finding(self, numbers: Numbers, design: Design) -> Finding | None:
         """None where the runs hold no evidence on it."""
+
+
+@dataclass(frozen=True)
+class Judged:
+    claim: Claim
+    finding: Finding
+    others: Mapping[str, Finding]
+    """The findings under the other readings."""
 
 
 def add_contest(

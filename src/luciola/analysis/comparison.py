@@ -26,10 +26,25 @@ def set_means(runs: pd.DataFrame, measure: str = "cep") -> pd.DataFrame:
     return pd.DataFrame({name: scores.mean() for name, scores in by_dataset(runs, measure)}).T
 
 
-def tied_with_best(scores: pd.DataFrame, best: str, test: Callable[[Floats], float]) -> set[str]:
-    """The best, and all that a paired test cannot tell from it."""
-    p = {method: test((scores[method] - scores[best]).to_numpy()) for method in scores}
-    return {method for method in scores if p[method] >= statistics.LEVEL}
+def marks(
+    scores: pd.DataFrame, losses: pd.Series, test: Callable[[Floats], float]
+) -> dict[str, dict[str, bool]]:
+    """`bold` for the least loss, and `clear` where a paired test tells that one from every other.
+
+    Methods that the test cannot tell from the best get no mark: on few splits it would call a
+    far worse method a tie, merely because that one varies more.
+    """
+    best, *rest = losses.sort_values(kind="stable").index
+    is_clear = bool(rest) and all(
+        losses[m] > losses[best] and test((scores[m] - scores[best]).to_numpy()) < statistics.LEVEL
+        for m in rest
+    )
+    return {m: {"bold": losses[m] == losses[best], "clear": is_clear and m == best} for m in scores}
+
+
+def _as_shown(values: pd.Series) -> pd.Series:
+    """Means that a table prints alike are marked alike."""
+    return values.map(lambda value: float(f"{float(f'{value:.6g}'):.2f}"))
 
 
 def add_comparison(
@@ -39,8 +54,8 @@ def add_comparison(
     overlaps = (runs["test_rows"] / runs["train_rows"]).groupby(runs["dataset"]).first()
     for dataset, scores in by_dataset(runs, measure.name):
         overlap = float(overlaps[dataset])
-        best = scores.columns[statistics.settle(sign * scores.mean()).argmin()]
-        tied = tied_with_best(scores, best, partial(statistics.paired_t, overlap=overlap))
+        test = partial(statistics.paired_t, overlap=overlap)
+        marked = marks(scores, sign * _as_shown(scores.mean()), test)
         for method in scores:
             values = scores[method]
             summary = {"mean": values.mean(), "sd": statistics.settle(values.std()).item()}
@@ -48,16 +63,15 @@ def add_comparison(
                 summary["low"], summary["high"] = statistics.mean_interval(
                     values.to_numpy(), overlap
                 )
-            numbers.add(table, dataset, method, summary | {"bold": method in tied})
+            numbers.add(table, dataset, method, summary | marked[method])
 
     means = set_means(runs, measure.name)
     if len(means) > 1:
-        best = means.columns[statistics.settle(sign * means.mean()).argmin()]
-        tied = tied_with_best(means, best, statistics.signed_rank)
+        marked = marks(means, sign * _as_shown(means.mean()), statistics.signed_rank)
         ranks = statistics.mean_ranks(sign * means.to_numpy())
         for method, rank in zip(means, ranks, strict=True):
-            summary = {"mean": means[method].mean(), "rank": rank, "bold": method in tied}
-            numbers.add(table, ALL, method, summary)
+            summary = {"mean": means[method].mean(), "rank": rank}
+            numbers.add(table, ALL, method, summary | marked[method])
 
 
 def add_rank_tests(numbers: Numbers, means: pd.DataFrame) -> None:
@@ -81,10 +95,8 @@ def add_medians(
     """For measures that span orders of magnitude. All values under `floor` count as equal."""
     for dataset, raw in by_dataset(runs, measure):
         scores = raw.clip(lower=floor)
-        logs = np.log10(scores)
-        best = scores.columns[np.lexsort((logs.mean(), scores.median()))[0]]
-        tied = tied_with_best(logs, best, statistics.signed_rank)
+        marked = marks(np.log10(scores), scores.median(), statistics.signed_rank)
         for method in scores:
             low, high = statistics.median_interval(scores[method].to_numpy())
             summary = {"median": scores[method].median(), "low": low, "high": high}
-            numbers.add(table, dataset, method, summary | {"bold": method in tied})
+            numbers.add(table, dataset, method, summary | marked[method])

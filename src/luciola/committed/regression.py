@@ -1,4 +1,4 @@
-"""`check` and `accept`: the computed numbers against data/reported.csv."""
+"""`check` and `accept`: the computed numbers against the reported ones."""
 
 import math
 from collections.abc import Iterable
@@ -6,11 +6,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from luciola.analysis.design import Design
-from luciola.analysis.numbers import Numbers
+from luciola.analysis.numbers import Key, Numbers
+from luciola.analysis.sample import add_sample, sample_table
 from luciola.committed.publish import REPORTED, is_checkout, publication, publish, readme_with
 from luciola.errors import LuciolaError
 from luciola.locations import data_file
-from luciola.pipeline.plan import PLAN, REPORT, Plan
+from luciola.pipeline.plan import PLAN, REPORT, SAMPLE, Plan, reported_name
+from luciola.pipeline.runs import failures, read_runs
 from luciola.pipeline.stages import numbers_of, require_success
 from luciola.report import contents
 from luciola.report.exhibits import Drawing
@@ -39,34 +41,52 @@ def stale_files(reported: Numbers, studies: list[Study], design: Design) -> list
         expected = contents.table_files(contents.all_tables(studies, reported, design))
         expected |= readme_with(contents.readme_blocks(studies, reported, design))
     except KeyError as error:
-        return [f"stale: the tables need {error}, which data/reported.csv lacks"]
+        return [f"stale: the tables need {error}, which the reported numbers lack"]
     present = {path.as_posix() for path in Path().glob("tables/[!.]*")}
     return [
-        f"stale: {name} disagrees with data/reported.csv"
+        f"stale: {name} disagrees with the reported numbers"
         for name, content in expected.items()
         if not holds(Path(name), content)
     ] + [f"stale: {name} is none of the tables; move it" for name in sorted(present - {*expected})]
 
 
 def check(plan: Plan) -> str:
-    computed, reported = _official_numbers(plan), Numbers.read(data_file(REPORTED.name))
-    problems = differences(computed, reported, plan.studies)
+    computed = _official_numbers(plan)
+    reported: dict[Key, float] = {}
+    for name in _files(plan):
+        reported.update(Numbers.read(data_file(name)).items())
+    problems = differences(computed, Numbers(reported), plan.studies)
     if is_checkout():  # else nothing is committed
-        problems += stale_files(reported, plan.studies, plan.design())
-    if problems:
-        cure = "If that is intended, run `snakemake --cores 8 accept` and commit the result."
-        raise LuciolaError("\n".join([f"{len(problems)} difference(s):", *problems, cure]))
-    return f"All {len(reported)} numbers agree with data/reported.csv."
+        problems += stale_files(Numbers(reported), plan.studies, plan.design(REPORT))
+    _require_none(problems, "extended accept" if plan.is_extended else "accept")
+    checked = len(reported) - len(numbers_of(plan, plan.quoted))
+    return f"All {checked} numbers agree with the reported ones."
+
+
+def check_sample(plan: Plan) -> str:
+    """The first split of each extended study, against the errors that it had in the full run."""
+    require_official(plan, SAMPLE)
+    computed = Numbers()
+    reported: dict[Key, float] = {}
+    for study, jobs in plan.sample.items():
+        if failed := failures(plan, jobs):
+            raise LuciolaError("\n".join(f"{name} failed: {why}" for name, why in failed.items()))
+        add_sample(computed, study, read_runs(plan, jobs, plan.design(SAMPLE)))
+        numbers = Numbers.read(data_file(reported_name(study))).items()
+        reported |= {key: value for key, value in numbers if key[0] == sample_table(study)}
+    _require_none(differences(computed, Numbers(reported), []), "extended accept")
+    return f"All {len(reported)} runs of the sample agree with the reported ones."
 
 
 def accept(plan: Plan) -> str:
-    computed, order = _official_numbers(plan), {}
-    with suppress(OSError, LuciolaError):  # the tables keep their order, so that a diff is short
-        order = {key[0]: place for place, (key, _) in enumerate(Numbers.read(REPORTED).items())}
-    ordered = sorted(computed.items(), key=lambda item: order.get(item[0][0], math.inf))
-    write(REPORTED, Numbers(dict(ordered)).to_csv())
+    _official_numbers(plan)
+    written = []
+    for name, studies in _files(plan).items():
+        if set(studies).isdisjoint(plan.quoted):
+            written.append(path := REPORTED.parent / name)
+            write(path, _in_the_order_of(path, numbers_of(plan, studies)).to_csv())
     publish(publication(plan))
-    return "Rewrote data/reported.csv, with the tables, figures and README that show it."
+    return f"Rewrote {', '.join(map(str, written))}, and the tables, figures and README."
 
 
 def require_official(plan: Plan, stage: str = PLAN) -> None:
@@ -77,8 +97,28 @@ def require_official(plan: Plan, stage: str = PLAN) -> None:
             f"writes to {plan.folder}."
         )
     if missing := plan.design(stage).missing:
-        heading = "The reported numbers need every data set."
+        heading = "The reported numbers need every data set and program."
         raise LuciolaError("\n".join([heading, *missing.values()]))
+
+
+def _files(plan: Plan) -> dict[str, list[str]]:
+    """Each file of reported numbers in data/, and the studies whose numbers it holds."""
+    files = {REPORTED.name: [study.name for study in plan.studies if not study.is_extended]}
+    return files | {reported_name(s.name): [s.name] for s in plan.studies if s.is_extended}
+
+
+def _in_the_order_of(path: Path, numbers: Numbers) -> Numbers:
+    """The tables keep their order, so that a diff is short."""
+    order = {}
+    with suppress(OSError, LuciolaError):
+        order = {key[0]: place for place, (key, _) in enumerate(Numbers.read(path).items())}
+    return Numbers(dict(sorted(numbers.items(), key=lambda item: order.get(item[0][0], math.inf))))
+
+
+def _require_none(problems: list[str], target: str) -> None:
+    if problems:
+        cure = f"If that is intended, run `snakemake --cores 8 {target}` and commit the result."
+        raise LuciolaError("\n".join([f"{len(problems)} difference(s):", *problems, cure]))
 
 
 def _official_numbers(plan: Plan) -> Numbers:

@@ -2,32 +2,24 @@
 
 import json
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
-import yaml
-
 from luciola.analysis.design import ALL
+from luciola.configuration.files import read_yaml
 from luciola.configuration.method_entries import as_line, parse_methods
 from luciola.datasets.catalogue import CATALOGUE
 from luciola.datasets.options import ReadOptions, check_file
 from luciola.errors import LuciolaError, require_choice, unknown
 from luciola.locations import ROOT
-from luciola.studies import all_studies
+from luciola.studies import side_studies
 
 Settings = dict[str, Any]
 
 _WORD_LISTS = ("datasets", "methods", "extra_methods", "side_studies")
-
-
-def read_yaml(path: Path) -> Settings:
-    try:
-        content = yaml.safe_load(path.read_bytes())
-    except yaml.YAMLError as error:
-        raise LuciolaError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
-    if not isinstance(content, dict | None):
-        raise LuciolaError(f"{path} must hold 'key: value' lines.")
-    return content or {}
+_ALL_IN_FORMAT_1 = {
+    *("ablation", "weights", "mixed", "functions"),
+    *("seeds", "scaling", "published", "example"),
+}
 
 
 def defaults() -> Settings:
@@ -45,9 +37,12 @@ def resolve(changes: Mapping[str, Any]) -> Settings:
         )
     own = any(method.own for method in parse_methods(settings)) or settings["extra_datasets"]
     # Only the configuration that the committed tables stand for may be called "main".
-    batches = {"splits_per_job": None}
-    if settings["study"] == "main" and (own or settings | batches != base | batches):
-        settings["study"] = "custom"
+    free = dict.fromkeys(["splits_per_job"])
+    if set(settings["side_studies"]) == _ALL_IN_FORMAT_1:  # that config.yaml listed them by name
+        free["side_studies"] = None
+    if settings["study"] == "main":
+        is_main = not own and settings | free == base | free
+        settings |= {"side_studies": base["side_studies"]} if is_main else {"study": "custom"}
     return settings
 
 
@@ -56,7 +51,7 @@ def _in_one_form(settings: Settings) -> Settings:
         if isinstance(settings[key], str):  # as a command line gives it
             settings[key] = split_list(settings[key])
     _validate(settings)
-    side = [study.name for study in all_studies().values() if study.is_side_study]
+    side = [study.name for study in side_studies()]
     chosen = settings["side_studies"]
     for name in chosen:
         require_choice("study in 'side_studies':", name, [*side, ALL])
@@ -86,18 +81,29 @@ def own_datasets(settings: Settings) -> dict[str, ReadOptions]:
         options = ReadOptions(**{key: _as_text(value) for key, value in entry.items()})
         if options.name in taken:
             raise LuciolaError(f"The data set name {options.name!r} is taken; choose another.")
-        number, path = options.openml_id, Path(options.file)
-        if number is None:
-            try:
-                check_file(path)
-            except LuciolaError as error:
-                raise LuciolaError(f"{options.file}: {error}") from None
+        number, path = options.openml_id, options.path
+        try:
+            _check_source(options)
+        except LuciolaError as error:
+            raise LuciolaError(f"{options.file}: {error}") from None
         stem = options.name or (path.stem if number is None else f"openml-{number}")
         numbered = (f"{stem} ({n})" for n in range(2, len(taken) + 3))
         name = next(name for name in (stem, *numbered) if name not in taken)
         taken.add(name)
         found[name] = options
     return found
+
+
+def _check_source(options: ReadOptions) -> None:
+    if options.is_address != bool(options.sha256):
+        raise LuciolaError(
+            "An address and 'sha256' go together: give both in a configuration's "
+            "'extra_datasets', or name a file on this machine with neither."
+        )
+    if options.is_address and not options.path.suffix:
+        raise LuciolaError("The address must end in a file's name, such as data.csv.")
+    if not options.is_address and options.openml_id is None:
+        check_file(options.path)
 
 
 def _as_text(value: Any) -> Any:

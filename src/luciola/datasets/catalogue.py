@@ -36,6 +36,8 @@ class Entry:
     class, so that its first rows are no fair training set."""
     shuffled_source: bool = False
     """True where the sources disagree on row order, so that the table is sorted instead."""
+    changes: str = ""
+    """What we drop or merge beyond an id, in the report's words."""
 
     @property
     def features(self) -> list[str]:
@@ -184,6 +186,7 @@ CATALOGUE = {
         separator=r"\s+",
         classes={site: site for site in ("cp", "im", "imU", "om", "pp")},
         excluded={TARGET: ("omL", "imL", "imS")},
+        changes="we drop the three smallest classes (omL, imL and imS), which have 9 rows in all",
         uci_folder="ecoli",
         uci_zip="39/ecoli",
         uci_files={
@@ -217,6 +220,8 @@ CATALOGUE = {
         "max_heart_rate angina st_depression st_slope vessels thal class",
         nominal="sex chest_pain blood_sugar resting_ecg angina st_slope thal",
         classes={"0": "absent"} | dict.fromkeys("1234", "present"),
+        changes="we use the Cleveland file's 13 usual columns, and merge its four grades of disease "
+        "into one class",
         uci_folder="heart-disease",
         uci_zip="45/heart+disease",
         uci_files={
@@ -232,6 +237,8 @@ CATALOGUE = {
         separator=r"\s+",
         classes={"1": "lived", "2": "died", "3": "euthanized"},
         excluded={TARGET: (None,), "capillary_refill": ("3",)},
+        changes="we predict the outcome; we drop the column on surgery and the five on lesions and "
+        "pathology, 2 rows with no outcome, and 2 with an undefined refill time",
         uci_folder="horse-colic",
         uci_zip="47/horse+colic",
         uci_files={

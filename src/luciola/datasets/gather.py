@@ -1,6 +1,6 @@
 """Gets one data set, a benchmark or a user's, as prepared arrays and a description."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -30,10 +30,13 @@ class DatasetInfo:
 def gather(
     name: str, options: ReadOptions | None, cache: Path | None, downloader: Downloader
 ) -> tuple[Prepared, DatasetInfo]:
-    """A user's set has `options`. A benchmark set that cannot be had raises MissingDataset."""
+    """A user's set has `options`. One that no source can supply raises MissingDataset."""
     if options:
+        from luciola.datasets.addressed import fetch
         from luciola.datasets.own import read_own
 
+        if options.is_address:
+            options = replace(options, file=str(fetch(name, options, cache, downloader)))
         reading = read_own(options, cache)
         data, notes = Prepared.from_frame(reading.data, reading.target), reading.notes
     else:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import unquote
 
 from luciola.errors import LuciolaError
 
@@ -19,7 +20,7 @@ LIMITS = {
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """Each field is a flag of `luciola compare`, and a key of an entry in `extra_datasets`."""
+    """Each field is a key of an entry in `extra_datasets`, and most are flags of `compare`."""
 
     file: str
     target: str | None = None
@@ -34,6 +35,18 @@ class ReadOptions:
     drop: Sequence[str] = ()
     nominal: Sequence[str] = ()
     numeric: Sequence[str] = ()
+    sha256: str | None = None
+
+    @property
+    def is_address(self) -> bool:
+        return self.file.lower().startswith(("http://", "https://"))
+
+    @property
+    def path(self) -> Path:
+        """The file, or the name of the one at the address."""
+        if self.is_address:
+            return Path(Path(unquote(self.file.partition("?")[0].partition("#")[0])).name)
+        return Path(self.file)
 
     @property
     def openml_id(self) -> int | None:

@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import urljoin
@@ -19,6 +20,7 @@ from luciola.datasets.catalogue import CATALOGUE, TARGET, Entry
 from luciola.datasets.downloads import DOWNLOADER, Downloader
 from luciola.datasets.installed import INSTALLED
 from luciola.errors import LuciolaError, require_choice
+from luciola.locations import paths_in
 from luciola.storage import checksum, write
 
 if TYPE_CHECKING:
@@ -37,7 +39,7 @@ def load_dataset(name: str, *, cache: str | os.PathLike[str] | None = None) -> "
     """Return one of the 13 sets as `data`, a DataFrame, and `target`, a Series of labels.
 
     Rows are in file order (glass is sorted), and nominal columns are categoricals. The sources
-    are, in order: the folder in LUCIOLA_DATA, what is installed, earlier downloads, OpenML, and
+    are, in order: the folders in LUCIOLA_DATA, what is installed, earlier downloads, OpenML, and
     UCI or a copy of its file. `source` names the one that served. Downloads are kept in `cache`,
     by default the user's cache folder.
     """
@@ -66,7 +68,9 @@ def load_table(name: str, cache: Path, downloader: Downloader) -> tuple[pd.DataF
             with suppress(OSError):  # a cache that cannot be written only costs another download
                 write(saved, _with_uci_labels(entry, table).to_csv(index=False))
         return table, source
-    causes = "; ".join(f"{', '.join(names)}: {cause}" for cause, names in sources_by_cause.items())
+    causes = "; ".join(
+        f"{', '.join(dict.fromkeys(names))}: {cause}" for cause, names in sources_by_cause.items()
+    )
     address = f"{GITHUB}/{entry.github_copy}" if entry.github_copy else _zip_address(UCI, entry)
     raise MissingDataset(
         f"{name} is missing ({causes}). Run again online, or put {' and '.join(entry.uci_files)} "
@@ -91,10 +95,9 @@ def _sources(
 
     uci = os.environ.get("LUCIOLA_UCI_URL", UCI).rstrip("/")
     github = os.environ.get("LUCIOLA_GITHUB_URL", GITHUB).rstrip("/")
-    if folder := os.environ.get("LUCIOLA_DATA"):
-        paths = [Path(folder).expanduser() / file for file in entry.uci_files]
-        texts = (path.read_text(encoding="utf-8-sig") for path in paths)
-        yield "LUCIOLA_DATA", lambda: canonical.from_uci(entry, texts)
+    for folder in paths_in("LUCIOLA_DATA"):
+        texts = ((folder / file).read_text(encoding="utf-8-sig") for file in entry.uci_files)
+        yield "LUCIOLA_DATA", partial(canonical.from_uci, entry, texts)
     if name in INSTALLED:
         yield "installed", lambda: _from_installed(name, entry)
     if saved.exists():

@@ -11,7 +11,8 @@ from luciola.configuration.settings import Settings
 from luciola.drivers.steps import compile_for, describe_plan
 from luciola.errors import LuciolaError
 from luciola.pipeline import runs, stages
-from luciola.pipeline.plan import PAPER, PLAN, make_plan
+from luciola.pipeline.plan import PAPER, PLAN
+from luciola.pipeline.planning import make_plan
 from luciola.report.text import to_text
 from luciola.storage import require_writable
 
@@ -32,10 +33,12 @@ def compare(settings: Settings, out: Path, cores: int, rerun: Sequence[str]) -> 
     pending = plan.pending()
     if cores > 1 and pending:
         compile_for(plan, pending)
-    calls = (delayed(runs.store_job)(plan, name) for name in pending)
-    finished = Parallel(n_jobs=cores, batch_size=1, return_as="generator_unordered")(calls)
-    for _ in tqdm(finished, "Fitting", total=len(pending), unit="job", mininterval=1):
-        pass
+    with tqdm(desc="Fitting", total=len(pending), unit="job", mininterval=1) as progress:
+        for waits in (False, True):  # the jobs that read other jobs' rows come last
+            ready = [name for name in pending if bool(plan.jobs[name].after) == waits]
+            calls = (delayed(runs.store_job)(plan, name) for name in ready)
+            for _ in Parallel(n_jobs=cores, batch_size=1, return_as="generator_unordered")(calls):
+                progress.update()
 
     print("Writing the report", file=sys.stderr)
     for name, stage in plan.stages.items():

@@ -10,12 +10,11 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from luciola.configuration.settings import Settings
-from luciola.drivers.rules import RESULTS
+from luciola.drivers.rules import RESULTS, plan_for
 from luciola.errors import LuciolaError
 from luciola.ledger import PRIVATE
-from luciola.locations import ROOT
+from luciola.locations import ROOT, paths_in
 from luciola.pipeline import runs, stages
-from luciola.pipeline.plan import make_plan
 from luciola.storage import require_writable, write
 
 
@@ -24,19 +23,21 @@ def reproduce(
 ) -> int:
     """Run Snakemake in `out`, and return its exit code."""
     require_writable(out)
-    plan = make_plan(settings, out / RESULTS, out / RESULTS / settings["study"])
+    plan = plan_for(settings, targets, out / RESULTS)
     stages.require_free(plan)
     # Snakemake works in `out`, but the user's paths and modules are meant from here.
     for entry in settings["extra_datasets"]:
-        if Path(str(entry["file"])).exists():
+        if "sha256" not in entry and Path(str(entry["file"])).exists():
             entry["file"] = str(Path(str(entry["file"])).resolve())
     for entry in settings["methods"] + settings["extra_methods"]:
         if isinstance(entry, dict):
             entry["files"] = [str(Path(file).resolve()) for file in entry["files"]]
-    environment = {"LUCIOLA_MODULES": "."} | dict(os.environ)
-    for name in ("LUCIOLA_MODULES", "LUCIOLA_DATA"):
-        if folder := environment.get(name):
-            environment[name] = str(Path(folder).expanduser().resolve())
+    environment = dict(os.environ)
+    environment["LUCIOLA_MODULES"] = str(
+        Path(environment.get("LUCIOLA_MODULES") or ".").expanduser().resolve()
+    )
+    for name in ("LUCIOLA_DATA", "LUCIOLA_WEKA"):
+        environment[name] = os.pathsep.join(str(path.resolve()) for path in paths_in(name))
 
     (out / RESULTS).mkdir(parents=True, exist_ok=True)
     configuration = (plan.folder / PRIVATE / "settings.json").resolve()

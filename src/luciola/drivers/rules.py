@@ -9,37 +9,52 @@ import re
 import shutil
 import sys
 import time
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from luciola.committed import publish
-from luciola.configuration.settings import resolve
+from luciola.configuration.settings import Settings, resolve
 from luciola.drivers.steps import DEAD_SERVERS
-from luciola.errors import exit_on_error
+from luciola.errors import LuciolaError, exit_on_error
 from luciola.ledger import PRIVATE
 from luciola.pipeline import runs, stages
-from luciola.pipeline.plan import PLAN, REPORT, Plan, make_plan
+from luciola.pipeline.plan import EXTENDED, PLAN, REPORT, SAMPLE, Plan
+from luciola.pipeline.planning import make_plan
 from luciola.storage import checksum, holds, write
 from luciola.studies import all_studies
 
 RESULTS = Path("results")
 
 
+def plan_for(settings: Settings, targets: Collection[str], results: Path = RESULTS) -> Plan:
+    extended, sample = EXTENDED in targets, SAMPLE in targets
+    folder = results / settings["study"] / (EXTENDED * extended)
+    return make_plan(settings, results, folder, extended=extended, sample=sample)
+
+
+def _targets() -> list[str]:
+    """Two targets change the plan, but Snakemake tells them only after it has read the rules."""
+    if {EXTENDED, SAMPLE}.isdisjoint(sys.argv):
+        return []
+    from snakemake.cli import get_argument_parser
+
+    return list(get_argument_parser().parse_known_args()[0].targets)
+
+
 class Rules:
     def __init__(self, config: Mapping[str, Any], workflow: Any) -> None:
-        self._workflow = workflow
+        self._workflow, self.targets = workflow, _targets()
         with exit_on_error():
             settings = resolve(config)
-            self.folder = RESULTS / settings["study"]
-            self.private = self.folder / PRIVATE
-            self._saved = self.private / "plan.pickle"
+            self._saved = RESULTS / settings["study"] / PRIVATE / "plan.pickle"
             if self._workflow.is_main_process:
-                self.plan: Plan = make_plan(settings, RESULTS, self.folder)
+                self.plan = plan_for(settings, self.targets)
                 self._identity = checksum(repr([*self.plan.stages.values()]))[:12]
             else:  # a cluster's node reads the Snakefile again
                 self._identity, self.plan = pickle.loads(self._saved.read_bytes())
+        self.folder, self.private = self.plan.folder, self.plan.folder / PRIVATE
         self.exhibits = stages.exhibit_files(self.plan)
         files = [file for study in all_studies().values() for file in study.files]
         names = "|".join(map(re.escape, sorted({*files, *self.exhibits})))
@@ -85,11 +100,28 @@ class Rules:
         # The sets must not be `ancient`: Snakemake then passes over a job whose set is retried.
         sets = [(RESULTS / s.file).with_suffix(".json") for s in self.plan.jobs[job].datasets]
         pending = self.rerun_unless(self.plan.job_is_done(job) and not self._is_forced(job))
-        return [*sets, *pending, *(compiled if pending else [])]
+        earlier = map(self.plan.job_file, self.plan.jobs[job].after)
+        return [*sets, *earlier, *pending, *(compiled if pending else [])]
 
     def stage_inputs(self, name: str) -> list[Path]:
         stage = self.plan.stages[name]
         return [*stage.inputs, *self.rerun_unless(stage.is_done())]
+
+    def extended_inputs(self, everything: Any) -> list[Path]:
+        """Alone, `extended` does all; beside other targets, it turns them to the extended job."""
+        with exit_on_error():
+            if not self.plan.is_extended:
+                raise LuciolaError("Name the target `extended` on Snakemake's command line.")
+        return list(everything) if self.targets == [EXTENDED] else []
+
+    def sample_inputs(self) -> list[Path]:
+        """With nothing to compare, it says why before any run."""
+        with exit_on_error():
+            if self.plan.prevented:
+                raise LuciolaError("\n".join(self.plan.prevented.values()))
+            if not (self.plan.sample and self.plan.is_main_study):
+                raise LuciolaError("Run `snakemake --cores 8 sample` with no other configuration.")
+        return self.plan.stages[SAMPLE].inputs
 
     def exhibit_inputs(self, path: str) -> list[Path]:
         name = path.removeprefix(f"{self.folder}/")

@@ -12,6 +12,7 @@ from luciola.errors import LuciolaError
 from luciola.ledger import PRIVATE, Ledger
 from luciola.pipeline import runs, stages
 from luciola.pipeline.plan import PLAN, Plan
+from luciola.studies import all_studies
 
 DEAD_SERVERS = f"{PRIVATE}/dead-servers"
 
@@ -23,7 +24,9 @@ def get_set(plan: Plan, name: str) -> None:
 def describe_plan(plan: Plan) -> None:
     stages.make(plan, PLAN)
     design = plan.design()
-    readings = ["\n  ".join([f"Read {i.name}:", *i.notes]) for i in design.datasets if i.own]
+    asked_for = {plan.sets[name][0].name for name in plan.sets_of[""]}
+    own = [info for info in design.datasets if info.own and info.name in asked_for]
+    readings = ["\n  ".join([f"Read {info.name}:", *info.notes]) for info in own]
     for notice in [*readings, *design.missing.values()]:
         print(notice, file=sys.stderr)
 
@@ -44,6 +47,9 @@ def run(plan: Plan, name: str, attempt: str) -> None:
 def one_exhibit(plan: Plan, path: str) -> None:
     name = path.removeprefix(f"{plan.folder}/")
     stage, is_committed = stages.exhibit_files(plan).get(name), name == path
+    for study, why in plan.prevented.items():
+        if name in all_studies()[study].files:
+            raise LuciolaError(why)
     if is_committed:
         regression.require_official(plan, stage or PLAN)
     if stage and (failed := runs.failures(plan, plan.jobs_behind(stage))):
@@ -72,6 +78,7 @@ _STEPS: dict[str, Callable[..., None]] = {
     "publish": publish_all,
     "official": regression.require_official,
     "check": lambda plan: print(regression.check(plan)),
+    "sample": lambda plan: print(regression.check_sample(plan)),
     "accept": lambda plan: print(regression.accept(plan)),
 }
 

@@ -39,7 +39,7 @@ class Ensemble(VotingClassifier):
     estimators: Sequence[Any] | None
     random_state: Seed
     learners_: list[Trained]
-    _default_learners: ClassVar[Sequence[str]] = tuple(DEFAULT_LEARNERS)
+    _default_learners: ClassVar[Sequence[str]] = DEFAULT_LEARNERS
 
     @abstractmethod
     def _train(

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from scipy.special import expit, softmax
 from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression
+from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import Pipeline
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
@@ -18,12 +19,15 @@ from luciola.arrays import Floats
 from luciola.errors import LuciolaError
 from luciola.seeding import seed_names, seeded_copy
 
-DEFAULT_LEARNERS: dict[str, Callable[[], Any]] = {
+LEARNERS: dict[str, Callable[[], Any]] = {
     "tree": lambda: DecisionTreeClassifier(min_samples_leaf=3, max_features="sqrt"),
     # The default solver stops at a point that depends on the processor's rounding.
     "logistic": lambda: LogisticRegression(C=10, solver="newton-cg", tol=1e-8),
     "svm": lambda: SVC(C=2),
+    # With the default step, 200 epochs of a few hundred rows leave a network half trained.
+    "network": lambda: MLPClassifier((32,), alpha=0.1, learning_rate_init=0.02, tol=1e-3),
 }
+DEFAULT_LEARNERS = ("tree", "logistic", "svm")
 # Weights that double for many rounds would otherwise ask for more copies than memory holds.
 _MOST_COPIES_A_ROW = 8
 
@@ -92,7 +96,7 @@ class Learner:
 
 
 def default_learner(name: str) -> Any:
-    return DEFAULT_LEARNERS[name]()
+    return LEARNERS[name]()
 
 
 def make_learners(estimators: Sequence[Any] | None, defaults: Sequence[str]) -> list[Learner]:

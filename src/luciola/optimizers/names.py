@@ -9,7 +9,9 @@ from luciola.methods import METHODS
 from luciola.optimizers.problem import Optimizer
 
 OPTIMIZERS: dict[str, type[Optimizer]] = {
-    name: resolve_name(method.source) for name, method in METHODS.items() if method.is_optimizer
+    name: resolve_name(method.source)
+    for name, method in METHODS.items()
+    if method.is_optimizer and not method.settings  # with settings, it is another's variant
 }
 
 

@@ -31,7 +31,7 @@ class Code:
         reach_users_modules()
         self.checksum, self._imports = cache(checksum), cache(_imports)
         self._locate, self._release = cache(_locate), cache(_release)
-        self.package = {*PACKAGE.rglob("*.py"), *PACKAGE.rglob("*.jinja")}
+        self.package = {*PACKAGE.rglob("*.py"), *PACKAGE.rglob("templates/*")}
 
     def digest(self, files: Iterable[Path]) -> str:
         """A hash of the files' names and contents, wherever they lie."""

@@ -1,33 +1,21 @@
-"""The plan: the sets, jobs and stages that some settings call for, and which of them are done.
+"""The plan: the sets, jobs and stages that some settings call for, and which of them are done."""
 
-Making one changes no file. A set's or a job's name holds a hash of all that decides its result,
-so a change renames just what it affects, and configurations share what they have in common.
-"""
-
-import json
-import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from luciola.analysis.design import Design
-from luciola.configuration.method_entries import methods_of
-from luciola.configuration.settings import Settings, own_datasets
-from luciola.datasets.catalogue import CATALOGUE
+from luciola.configuration.settings import Settings
 from luciola.datasets.gather import DatasetInfo
 from luciola.datasets.options import ReadOptions
-from luciola.errors import LuciolaError
 from luciola.ledger import PRIVATE
-from luciola.locations import data_file
 from luciola.methods import Method
 from luciola.pipeline import receipts
-from luciola.pipeline.code import Code, describe
 from luciola.protocol.job import DatasetFile, Job
-from luciola.report.verdicts import VERDICTS
 from luciola.storage import checksum
-from luciola.studies import Experiment, Study, all_studies
+from luciola.studies import Study, all_studies
 
 PLAN, REPORT, PAPER = "plan", "report", "paper"
+EXTENDED, SAMPLE = "extended", "sample"
 
 
 @dataclass(frozen=True)
@@ -53,7 +41,10 @@ class Plan:
     """Where sets and jobs are stored."""
     folder: Path
     """Where the tables, figures and report go."""
+    is_extended: bool = False
     sets: dict[str, tuple[DatasetFile, ReadOptions | None]] = field(default_factory=dict)
+    sets_of: dict[str, list[str]] = field(default_factory=dict)
+    """The sets of the settings, under "", and those of each study's own configuration."""
     jobs: dict[str, Job] = field(default_factory=dict)
     code: str = ""
     """A digest of the package. By it, and the next, a step notices an edit since planning."""
@@ -61,6 +52,12 @@ class Plan:
     """The checksums of each job's Python files."""
     needs: dict[str, dict[str, int]] = field(default_factory=dict)
     """For each study, its jobs and the split at which its use of each ends."""
+    quoted: dict[str, Path] = field(default_factory=dict)
+    """The extended studies that are not run, and the file of each one's reported numbers."""
+    sample: dict[str, dict[str, int]] = field(default_factory=dict)
+    """As `needs`, for the first split of each extended study."""
+    prevented: dict[str, str] = field(default_factory=dict)
+    """Why each study that was asked for cannot run here."""
     stages: dict[str, Stage] = field(default_factory=dict)
     retries: int = 0
     """How often Snakemake tries a failed job again."""
@@ -72,6 +69,12 @@ class Plan:
     @property
     def studies(self) -> list[Study]:
         return [all_studies()[name] for name in self.needs]
+
+    @property
+    def used_jobs(self) -> dict[str, int]:
+        """The jobs that any study needs, and the split at which the use of each ends."""
+        ends = {job: max(needs.get(job, 0) for needs in self.needs.values()) for job in self.jobs}
+        return {job: end for job, end in ends.items() if end}
 
     def set_receipt(self, name: str) -> Path:
         return self.results / f"data/{name}.json"
@@ -101,115 +104,17 @@ class Plan:
     def design(self, stage: str = PLAN) -> Design:
         """The design, with the sets that the stage waits for."""
         found: list[DatasetInfo] = []
-        missing: dict[str, str] = {}
+        missing = dict(self.prevented) if stage in (PLAN, REPORT, SAMPLE) else {}
         for name, (dataset, _) in self.sets.items():
             if self.set_receipt(name) in self.stages[stage].inputs:
                 receipt = receipts.read(self.set_receipt(name))
-                found += [DatasetInfo(**receipt["info"])] if "info" in receipt else []
-                missing |= {dataset.name: receipt["missing"]} if "missing" in receipt else {}
+                if "missing" in receipt:
+                    missing[dataset.name] = receipt["missing"]
+                elif stage != REPORT or name in self.sets_of[""]:
+                    found.append(DatasetInfo(**receipt["info"]))
         return Design(self.settings, self.methods, found, missing)
 
 
-def make_plan(settings: Settings, results: Path, folder: Path) -> Plan:
-    plan, code = Plan(settings, methods_of(settings), results, folder), Code()
-    plan.code = code.digest(code.package)
-    for name, options in (dict.fromkeys(settings["datasets"]) | own_datasets(settings)).items():
-        stem, pinned = set_name(name, options, code), "" if options else CATALOGUE[name].table_hash
-        plan.sets[stem] = DatasetFile(name, f"data/{stem}.npz", pinned), options
-    for study in all_studies().values():
-        if study.name in settings["side_studies"] or not study.is_side_study:
-            needs: dict[str, int] = {}
-            for experiment in study.experiments:
-                for job in _whole_jobs(plan, experiment):
-                    needs |= _add_batches(plan, job, experiment.batch, code)
-            if needs or not study.experiments:
-                plan.needs[study.name] = needs
-    _add_stages(plan, code)
-    return plan
-
-
-def _key(*parts: object) -> str:
-    return checksum(json.dumps(parts, sort_keys=True, default=repr))[:12]
-
-
-def _label(name: str) -> str:
-    return re.sub(r"[^A-Za-z0-9-]+", "_", name)[:40]
-
-
-def set_name(name: str, options: ReadOptions | None, code: Code) -> str:
-    reading = code.reached(["luciola.datasets.gather"])
-    parts: list[object] = [name, code.digest(code.shared | (reading & code.package))]
-    if options:  # by content, since an edit may keep a file's size and time
-        source = options.openml_id or [Path(options.file).suffix, checksum(Path(options.file))]
-        parts += [source, replace(options, file=""), code.versions(reading)]
-    return f"{_label(name)}-{_key(*parts)}"
-
-
-def _whole_jobs(plan: Plan, experiment: Experiment) -> Iterator[Job]:
-    design = Design(plan.settings, plan.methods)
-    groups: list[list[DatasetFile]] = [[]]
-    if wanted := experiment.sets:
-        sets = [dataset for dataset, _ in plan.sets.values() if wanted(dataset)]
-        # A user's file has jobs of its own, so that adding one keeps all the other work.
-        groups = [[s for s in sets if s.pinned_hash], *([s] for s in sets if not s.pinned_hash)]
-        groups = [group for group in groups if group]
-    methods = experiment.methods(design)
-    sharing = [method for method in methods if experiment.together and not method.own]
-    teams = [sharing] * bool(sharing) + [[method] for method in methods if method not in sharing]
-    splits, repeats = design.count(experiment.splits), design.count(experiment.repeats)
-    for group in groups:
-        for team in teams:
-            keys = {experiment.budget or method.budget for method in team}
-            budget = max((design.count(key) for key in keys if key), default=0)
-            yield Job(
-                experiment.task, team, group, plan.settings["seed"], 0, splits, budget, repeats
-            )
-
-
-def _add_batches(plan: Plan, whole: Job, scale: float, code: Code) -> dict[str, int]:
-    """Cover the splits with jobs: those that are planned or stored, and then new ones."""
-    files, (leader, *others) = code.of_job(whole), whole.methods
-    checksums = {file: code.checksum(file) for file in files if file.suffix == ".py"}
-    # Paths are left out: the digest has the content of a method's files, wherever they lie.
-    methods = [(method.name, method.source, repr(method.settings)) for method in whole.methods]
-    described = describe(replace(whole, methods=[], end_split=0), set())
-    key = _key(described, methods, code.digest(files), code.versions(files))
-    prefix = f"{whole.task.name}/{'all' if others else _label(leader.name)}/{key}-"
-    stored = (plan.results / "runs").glob(f"{prefix}*.json")
-    good = [path.stem for path in stored if (found := receipts.find(path)) and not found["failure"]]
-    size = max(1, round(plan.settings["splits_per_job"] * scale * leader.batch))
-    known = [*good, *(name for name in plan.jobs if name.startswith(prefix))]
-    spans = [[int(number) for number in name.split("-")[-2:]] for name in known]
-    used, first = {}, 0
-    while first < whole.end_split:
-        fresh_end = min(first + size, whole.end_split)
-        end = max((stop for start, stop in spans if start == first), default=fresh_end)
-        name = f"{prefix}{first}-{end}"
-        plan.jobs[name] = replace(whole, first_split=first, end_split=end)
-        plan.job_code[name], used[name], first = checksums, min(end, whole.end_split), end
-    return used
-
-
-def _add_stages(plan: Plan, code: Code) -> None:
-    everything = code.package | code.reached(["luciola.pipeline.stages"])
-    setup = [plan.settings, code.versions(everything)]
-    studies = {file for file in code.package if file.parent.name == "studies"}
-    sets = [plan.set_receipt(name) for name in plan.sets]
-
-    def add(name: str, inputs: list[Path], files: set[Path] = code.package) -> None:
-        if name in plan.stages:
-            raise LuciolaError(f"A study cannot be called {name!r}; rename it and its file.")
-        key = _key(setup, code.digest(files), plan.needs.get(name, plan.needs))
-        plan.stages[name] = Stage(plan.part(name).with_name("receipt.json"), key, inputs)
-
-    add(PLAN, sets)
-    for study in plan.studies:
-        uses_data = not study.experiments or any(e.sets for e in study.experiments)
-        inputs = sets * uses_data + [plan.job_file(name) for name in plan.needs[study.name]]
-        files = code.package - studies | code.reached([f"luciola.studies.{study.name}"])
-        add(study.name, inputs + [data_file(name) for name in study.reads], files)
-    design = Design(plan.settings, plan.methods)
-    judged = [study.name for study in plan.studies if study.all_claims(design)]
-    add(VERDICTS, sets + [plan.stages[name].receipt for name in judged])
-    add(REPORT, sets + [stage.receipt for stage in plan.stages.values()])
-    add(PAPER, [plan.stages[REPORT].receipt])
+def reported_name(study: str) -> str:
+    """The file in data/ with an extended study's reported numbers."""
+    return f"{EXTENDED}/{study}.csv"

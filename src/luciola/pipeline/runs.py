@@ -15,7 +15,8 @@ from luciola.datasets.sources import MissingDataset
 from luciola.errors import LuciolaError, require_choice
 from luciola.pipeline import receipts
 from luciola.pipeline.code import Code, describe
-from luciola.pipeline.plan import Plan, set_name
+from luciola.pipeline.plan import Plan
+from luciola.pipeline.planning import set_name
 from luciola.protocol.job import Job, Run
 from luciola.protocol.runner import rows_of
 from luciola.storage import checksum, write
@@ -111,7 +112,8 @@ def read_runs(plan: Plan, jobs: Mapping[str, int], design: Design) -> pd.DataFra
         if set(receipts.read(plan.job_file(name))["lacking"]) - set(design.missing):
             raise LuciolaError(f"{name} lacks a set that has come since; run again.")
     return pd.DataFrame(
-        row | {"job": plan.job_file(name).relative_to(plan.results).as_posix()}
+        {key: value for key, value in row.items() if key != "confidences"}  # they are large
+        | {"job": plan.job_file(name).relative_to(plan.results).as_posix()}
         for name, end_split in jobs.items()
         for row in _rows(plan, name)
         if row["split"] < end_split and row["dataset"] not in design.missing

@@ -4,12 +4,14 @@ import json
 import shutil
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 from luciola.analysis.design import Design
 from luciola.analysis.measures import with_measures
 from luciola.analysis.numbers import Numbers
+from luciola.analysis.sample import add_sample
 from luciola.errors import LuciolaError
 from luciola.ledger import Ledger
 from luciola.pipeline import receipts
@@ -22,7 +24,7 @@ from luciola.report import contents
 from luciola.report.document import compose
 from luciola.report.pdf import compile_paper
 from luciola.report.style import Picture
-from luciola.report.verdicts import VERDICTS
+from luciola.report.verdicts import OTHER_READINGS, VERDICTS
 from luciola.report.writer import render
 from luciola.results import runs_csv
 from luciola.storage import write
@@ -41,7 +43,8 @@ def plan_file(plan: Plan) -> str:
 def exhibit_files(plan: Plan) -> dict[str, str]:
     """Each table and figure that the plan may give, and the stage that makes it."""
     files = {file: study.name for study in plan.studies for file in study.files}
-    return files | {f"tables/{VERDICTS}.{suffix}": VERDICTS for suffix in ("tex", "csv")}
+    names = product([VERDICTS, OTHER_READINGS], ["tex", "csv"])
+    return files | {f"tables/{name}.{suffix}": VERDICTS for name, suffix in names}
 
 
 def require_free(plan: Plan) -> None:
@@ -87,7 +90,7 @@ def files_of(plan: Plan, stage: str) -> dict[str, bytes]:
 
 def failure_lines(plan: Plan) -> list[str]:
     """Each method that failed, with the studies that it is left out of unless that is all."""
-    if not (causes := failures(plan, plan.jobs)):
+    if not (causes := failures(plan, plan.used_jobs)):
         return []
     lines = []
     failed = {study: failures(plan, jobs) for study, jobs in plan.needs.items()}
@@ -124,7 +127,7 @@ def _plan(plan: Plan) -> Made:
     jobs = [
         {"description": f"runs/{name}.json", "end_split": end}
         | {"methods": [method.name for method in plan.jobs[name].methods]}
-        for name, end in _all_needs(plan).items()
+        for name, end in plan.used_jobs.items()
     ]
     described = {"settings": plan.settings, "datasets": sets, "methods": methods}
     content = {"design": described | {"missing": design.missing}, "jobs": jobs, "format": FORMAT}
@@ -132,17 +135,19 @@ def _plan(plan: Plan) -> Made:
     return {plan_file(plan): json.dumps(content, indent=1)}, {"definitions": definitions}
 
 
-def _all_needs(plan: Plan) -> dict[str, int]:
-    return {job: max(needs.get(job, 0) for needs in plan.needs.values()) for job in plan.jobs}
-
-
 def _part(plan: Plan, name: str) -> Made:
     study = all_studies()[name]
-    design = _design(plan, name)
+    # With none of its own configuration's sets a study is left out, and the others go on.
+    design = plan.design(name) if study.configuration else _design(plan, name)
     runs = with_measures(read_runs(plan, plan.needs[name], design), study.all_measures)
     if len(runs):  # a method that failed on one set or batch is left out of the whole study
         runs = runs[~runs["method"].isin(failures(plan, plan.needs[name]))]
-    numbers = study.numbers(runs, design)
+    if name in plan.quoted:
+        numbers = Numbers.read(plan.quoted[name])
+    else:
+        numbers = study.numbers(runs, design)
+        if study.is_extended:
+            add_sample(numbers, name, runs)
     pictures = contents.pictures(study, runs, numbers, design)
     files = contents.table_files(study.tables(numbers, design).values())
     files |= contents.figure_files(pictures)
@@ -154,12 +159,12 @@ def _verdicts(plan: Plan) -> Made:
     design = plan.design(VERDICTS)
     studies = [study for study in plan.studies if study.all_claims(design)]
     numbers = numbers_of(plan, [study.name for study in studies])
-    return contents.table_files([contents.verdicts(studies, numbers, design)]), {}
+    return contents.table_files(contents.verdicts(studies, numbers, design)), {}
 
 
 def _report(plan: Plan) -> Made:
     design, numbers = plan.design(REPORT), numbers_of(plan, plan.needs)
-    if (runs := read_runs(plan, _all_needs(plan), design)).empty:
+    if (runs := read_runs(plan, plan.used_jobs, design)).empty:
         require_success(plan)
     shown = {f: c for stage in [*plan.needs, VERDICTS] for f, c in files_of(plan, stage).items()}
     pictures = {
@@ -169,7 +174,7 @@ def _report(plan: Plan) -> Made:
     }
     definitions = receipts.read(plan.stages[PLAN].receipt)["definitions"]
     document = compose(
-        plan.studies, runs, numbers, design, pictures, definitions, failure_lines(plan)
+        plan.studies, runs, numbers, design, pictures, definitions, failure_lines(plan), plan.quoted
     )
     runs = with_measures(runs, [m for study in plan.studies for m in study.all_measures])
     files = {"runs.csv": runs_csv(runs), "numbers.csv": numbers.to_csv(), **render(document)}

@@ -10,7 +10,9 @@ from typing import Any
 import numpy as np
 
 from luciola.arrays import Floats
+from luciola.datasets.scaling import USUAL, Preprocessing
 from luciola.protocol.building import make_classifier
+from luciola.protocol.confidences import Confidences
 from luciola.protocol.job import Job, Run, Split, Task
 from luciola.seeding import seed_names, seeded_copy
 
@@ -21,9 +23,9 @@ CURVE_POINTS = 40
 class Classify(Task):
     objective: str = "distance"
     """What an optimizer's centroids minimise."""
-    scale: bool = True
+    preprocessing: Preprocessing = USUAL
     in_detail: bool = False
-    """Whether to predict the training rows too, and keep each search's curve."""
+    """Whether to keep more: training rows' predictions, searches' curves, the hybrid's parts."""
 
     def run(self, job: Job, results: Path) -> Iterator[Run]:
         templates = {m.name: make_classifier(m, job.budget, self.objective) for m in job.methods}
@@ -32,11 +34,13 @@ class Classify(Task):
     def _runs(self, job: Job, results: Path, templates: dict[str, Any]) -> Iterator[Run]:
         unseeded = {name: seed_names(template) for name, template in templates.items()}
         for split in job.splits(results):
-            inputs = split.inputs(scale=self.scale)
+            inputs = split.inputs(self.preprocessing)
             for name, repeat in product(templates, range(job.repeats)):
                 seed = split.seed(name, repeat)
                 model = seeded_copy(templates[name], unseeded[name], seed)
                 row = self._fit(model, split, inputs)
+                if self.in_detail and name == "hybrid":
+                    row["confidences"] = Confidences.of(model, split, inputs).pack()
                 yield {"method": name, "repeat": repeat, "seed": seed} | row
 
     def _fit(self, model: Any, split: Split, inputs: Floats) -> Run:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from luciola.arrays import Flags, Floats
 from luciola.datasets.prepared import Prepared
-from luciola.datasets.scaling import Scaling
+from luciola.datasets.scaling import USUAL, Preprocessing, Scaling
 from luciola.methods import Method
 from luciola.protocol.predictions import NO_CLASS, NOT_PREDICTED, Predictions
 from luciola.protocol.resampling import HOLDOUT, RandomSplits, seed_from
@@ -41,6 +41,8 @@ class DatasetFile:
     """The prepared arrays, relative to the results folder."""
     pinned_hash: str = ""
     """A benchmark set's. A user's set has none."""
+    by_address: bool = False
+    """Whether it is a user's set that an address and a checksum give."""
 
 
 @dataclass(frozen=True)
@@ -53,10 +55,10 @@ class Split:
     stream: tuple[int, str]
     """What its random streams are named after."""
 
-    def inputs(self, *, scale: bool = True) -> Floats:
+    def inputs(self, how: Preprocessing = USUAL) -> Floats:
         """All rows, preprocessed as the training rows dictate."""
         values = self.data.values
-        return Scaling(values[self.training], self.data.nominal, scale=scale)(values)
+        return Scaling(values[self.training], self.data.nominal, how)(values)
 
     def seed(self, method: str, repeat: int = 0) -> int:
         return seed_from(*self.stream, self.number, method, repeat)
@@ -91,6 +93,8 @@ class Job:
     budget: int = 0
     """0 where no method of the job has a budget."""
     repeats: int = 1
+    after: tuple[str, ...] = ()
+    """The jobs whose rows it reads."""
 
     def splits(self, results: Path) -> Iterator[Split]:
         for dataset in self.datasets:

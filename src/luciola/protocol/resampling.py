@@ -42,6 +42,15 @@ class FileOrder(RandomSplits):
         return data.file_positions < self.training_size(len(data.labels))
 
 
+@dataclass(frozen=True)
+class Unstratified(RandomSplits):
+    """Draws rows with no regard to class, so a small class may get none."""
+
+    def training(self, data: Prepared, seed: int) -> Flags:
+        rows = len(data.labels)
+        return np.random.default_rng(seed).permutation(rows) < self.training_size(rows)
+
+
 HOLDOUT = RandomSplits()
 """The paper's protocol."""
 

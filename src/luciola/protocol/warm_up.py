@@ -8,6 +8,7 @@ from luciola.centroids.objectives import OBJECTIVES
 from luciola.centroids.placing import Centroids
 from luciola.ensembles.vote import choose_vote
 from luciola.methods import Method, with_those_they_name
+from luciola.protocol.building import load
 
 
 def compile_kernels(methods: Iterable[Method]) -> None:
@@ -15,6 +16,7 @@ def compile_kernels(methods: Iterable[Method]) -> None:
     rows, labels = rng.random((8, 2)), np.arange(8) % 2
     for objective in OBJECTIVES:
         Centroids("random", objective, budget=1).fit(rows, labels).predict(rows)
-    for name in {m.name for m in with_those_they_name(methods) if m.is_optimizer and not m.own}:
-        Centroids(name, budget=100).fit(rows, labels)
+    used = {m.name: m for m in with_those_they_name(methods) if m.is_optimizer and not m.own}
+    for method in used.values():
+        Centroids(load(method), budget=100).fit(rows, labels)
     choose_vote("random", rng.random((3, 8, 2)), labels, 1, rng)

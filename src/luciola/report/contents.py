@@ -5,7 +5,7 @@ from functools import partial
 
 import pandas as pd
 
-from luciola.analysis.claims import Claim, Finding
+from luciola.analysis.claims import Judged
 from luciola.analysis.design import Design
 from luciola.analysis.numbers import Numbers
 from luciola.report import style
@@ -13,14 +13,17 @@ from luciola.report.exhibits import Drawing
 from luciola.report.latex import to_latex
 from luciola.report.table import Table
 from luciola.report.text import to_markdown
-from luciola.report.verdicts import VERDICTS, verdicts_for_readme, verdicts_table
+from luciola.report.verdicts import (
+    VERDICTS,
+    other_readings_table,
+    verdicts_for_readme,
+    verdicts_table,
+)
 from luciola.studies import Study
 
 
-def findings(
-    studies: Iterable[Study], numbers: Numbers, design: Design
-) -> list[tuple[Claim, Finding]]:
-    """The papers' claims that the runs have evidence on, then the same for each user's method."""
+def findings(studies: Iterable[Study], numbers: Numbers, design: Design) -> list[Judged]:
+    """The claims that the runs have evidence on, then the same for each user's method."""
     own = {method.name: place for place, method in enumerate(design.methods) if method.own}
     found = [
         (claim, finding)
@@ -28,16 +31,24 @@ def findings(
         for claim in study.all_claims(design)
         if (finding := claim.finding(numbers, study.view(design)))
     ]
-    return sorted(found, key=lambda pair: (own.get(pair[0].method, -1), pair[0].place))
+    judged = [
+        Judged(
+            claim, finding, {c.reading: f for c, f in found if c.reading and c.name == claim.name}
+        )
+        for claim, finding in found
+        if not claim.reading
+    ]
+    return sorted(judged, key=lambda one: (own.get(one.claim.method, -1), one.claim.place))
 
 
-def verdicts(studies: Iterable[Study], numbers: Numbers, design: Design) -> Table:
-    return verdicts_table([finding for _, finding in findings(studies, numbers, design)])
+def verdicts(studies: Iterable[Study], numbers: Numbers, design: Design) -> list[Table]:
+    found = findings(studies, numbers, design)
+    return [verdicts_table(found), other_readings_table(found)]
 
 
 def all_tables(studies: Sequence[Study], numbers: Numbers, design: Design) -> list[Table]:
     tables = [table for study in studies for table in study.tables(numbers, design).values()]
-    return [verdicts(studies, numbers, design), *tables]
+    return [*verdicts(studies, numbers, design), *tables]
 
 
 def table_files(tables: Iterable[Table]) -> dict[str, bytes]:
@@ -70,7 +81,7 @@ def figure_files(drawn: Iterable[style.Picture]) -> dict[str, bytes]:
 
 def readme_blocks(studies: Sequence[Study], numbers: Numbers, design: Design) -> dict[str, str]:
     """So that the README's results cannot drift from the reported numbers."""
-    tables = {VERDICTS: verdicts_for_readme([f for _, f in findings(studies, numbers, design)])}
+    tables = {VERDICTS: verdicts_for_readme(findings(studies, numbers, design))}
     for study in studies:
         tables |= {name: table(numbers, study.view(design)) for name, table in study.readme.items()}
     return {name: to_markdown(table) for name, table in tables.items() if table.rows}

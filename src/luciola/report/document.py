@@ -1,7 +1,7 @@
 """The report's outline, which the web page and the PDF share."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import pandas as pd
@@ -12,9 +12,26 @@ from luciola.report import contents
 from luciola.report.exhibits import Drawing
 from luciola.report.labels import label, listed, with_footnotes
 from luciola.report.style import Picture
-from luciola.report.table import Cell, Row, Table
-from luciola.report.verdicts import verdicts_table
+from luciola.report.table import Cell, Row, Table, by_file
+from luciola.report.verdicts import other_readings_table, verdict_of, verdicts_table
 from luciola.studies import Study
+
+OPENING = (
+    "Luciola reruns two published classifiers: firefly clustering, from the paper by Senthilnath, "
+    "Omkar and Mani (2011), and a hybrid of three ensembles, from the thesis by Pandit (2017)."
+)
+TERMS = {
+    "FA": "The firefly algorithm, an optimizer. It places one centre, or centroid, for each class, "
+    "and a row gets the class of the nearest. PSO (particle swarm), ABC (bee colony), GA (genetic "
+    "algorithm) and SRFA (the thesis's variant of FA) are its rivals.",
+    "Eq. 7": "What they minimise, as the paper numbers it: the mean distance from each training "
+    "row to its class's centroid. We know its exact minimum.",
+    "Gap": "How far an optimizer ends above that minimum, as a share of it.",
+    "CEP": "The percentage of test rows misclassified. Lower is better.",
+    "Split": "One random division of a data set into training and test rows.",
+    "Hybrid": "A weighted vote of three ensembles, which are groups of simpler classifiers.",
+}
+_QUOTED = "(These are the reported numbers of the extended job, which this run did not repeat.)"
 
 
 @dataclass(frozen=True)
@@ -29,6 +46,17 @@ class Document:
     title: str
     warnings: list[str]
     sections: list[Section]
+    appendix: list[Section]
+    opening = OPENING
+    terms = TERMS
+
+    def cite(self, name: str, kind: type = Table) -> str:
+        """What a table or figure is called, such as Table 3."""
+        exhibits = [e for section in self.sections + self.appendix for e in section.exhibits]
+        names = [exhibit.name for exhibit in exhibits if isinstance(exhibit, kind)]
+        if name not in names:  # it has no rows, as when its runs failed
+            return by_file(name)
+        return f"{'Table' if kind is Table else 'Figure'} {names.index(name) + 1}"
 
 
 def compose(
@@ -39,43 +67,64 @@ def compose(
     pictures: Mapping[str, Picture],
     definitions: Mapping[str, str],
     failures: Sequence[str],
+    quoted: Collection[str] = (),
 ) -> Document:
-    sections = _of_studies(studies, numbers, design, pictures)
+    sections, appendix = _of_studies(studies, numbers, design, pictures, quoted)
     if found := contents.findings(studies, numbers, design):
-        tally = Counter(finding.verdict for _, finding in found)
-        outcomes = listed(f"{count} {verdict}" for verdict, count in sorted(tally.items()))
-        opening = f"Each verdict follows from the results by one of the rules below: {outcomes}."
-        sections.insert(0, Section("Verdicts", [opening], [verdicts_table([f for _, f in found])]))
-        rules = dict.fromkeys(claim.rule for claim, _ in found)
-        sections.append(Section("Rules for the verdicts", list(rules), []))
-    sections.append(_provenance(runs, design, definitions))
+        tally = Counter(verdict_of(judged.finding) for judged in found)
+        outcomes = listed(f"{count} {verdict}" for verdict, count in tally.most_common())
+        opening = (
+            f"Each verdict follows by a rule in the appendix: {outcomes}. A claim is undecided "
+            "where the data cannot tell, and provisional where it rests on a recalled figure. "
+            "Another reading is the same test with one of our choices changed."
+        )
+        sections.insert(0, Section("Verdicts", [opening], [verdicts_table(found)]))
+        rules = list(dict.fromkeys(judged.claim.rule for judged in found))
+        others = other_readings_table(found)
+        appendix.insert(
+            0, Section("Rules and other readings", rules, [others] if others.rows else [])
+        )
+    appendix.append(_provenance(runs, design, definitions))
 
     warnings = [f"Not in this report: {cause}" for cause in design.missing.values()]
     name = design.settings["study"]
     title = "Luciola: " + ("a replication of two swarm classifiers" if name == "main" else name)
-    return Document(title, [*warnings, *failures], sections)
+    return Document(title, [*warnings, *failures], sections, appendix)
 
 
 def _of_studies(
-    studies: Sequence[Study], numbers: Numbers, design: Design, pictures: Mapping[str, Picture]
-) -> list[Section]:
-    sections: dict[str, Section] = {}
+    studies: Sequence[Study],
+    numbers: Numbers,
+    design: Design,
+    pictures: Mapping[str, Picture],
+    quoted: Collection[str],
+) -> tuple[list[Section], list[Section]]:
+    """The main text, and the appendix."""
+    parts: dict[bool, dict[str, Section]] = {True: {}, False: {}}
+
+    def section(study: Study, in_main_text: bool) -> Section:
+        return parts[in_main_text].setdefault(study.section, Section(study.section, [], []))
+
     for study in studies:
-        tables = study.tables(numbers, design)
-        found = [
-            pictures.get(exhibit.name) if isinstance(exhibit, Drawing) else tables.get(exhibit.name)
-            for exhibit in study.exhibits
+        available: dict[str, Table | Picture] = {f"figures/{n}": p for n, p in pictures.items()}
+        available |= {f"tables/{n}": table for n, table in study.tables(numbers, design).items()}
+        names = [
+            f"{'figures' if isinstance(e, Drawing) else 'tables'}/{e.name}" for e in study.exhibits
         ]
-        if shown := [exhibit for exhibit in found if exhibit]:
-            section = sections.setdefault(study.section, Section(study.section, [], []))
-            section.paragraphs.extend(study.prose(numbers, study.view(design)))
-            section.exhibits.extend(shown)
-    return list(sections.values())
+        if not (shown := [name for name in names if name in available]):
+            continue
+        prose = list(study.prose(numbers, study.view(design)))
+        if study.name in quoted:
+            prose[-1:] = [" ".join([*prose[-1:], _QUOTED])]
+        section(study, study.main_text is not None).paragraphs.extend(prose)
+        for name in shown:
+            section(study, name in (study.main_text or ())).exhibits.append(available[name])
+    return list(parts[True].values()), list(parts[False].values())
 
 
 def _provenance(runs: pd.DataFrame, design: Design, definitions: Mapping[str, str]) -> Section:
     versions = [
-        f"{column.removesuffix('_version')} {' and '.join(runs[column].unique())}"
+        f"{column.removesuffix('_version')} {' and '.join(runs[column].dropna().unique())}"
         for column in runs
         if column.endswith("_version")
     ]
@@ -95,8 +144,16 @@ def _provenance(runs: pd.DataFrame, design: Design, definitions: Mapping[str, st
             "Detrano for heart, and William H. Wolberg (University of Wisconsin Hospitals) for "
             "cancer-int."
         )
-    methods = [Row([label(m.name)], [Cell(definitions[m.name])]) for m in design.methods]
-    hashes = [Row([info.name], [Cell(info.hash)]) for info in design.datasets]
+    methods = [
+        Row(
+            [label(m.name)], [Cell(definitions[m.name], values={"definition": definitions[m.name]})]
+        )
+        for m in design.methods
+    ]
+    hashes = [
+        Row([info.name], [Cell(info.hash, values={"sha256": info.hash})])
+        for info in design.datasets
+    ]
     note = with_footnotes("", definitions)
     return Section(
         "Provenance",

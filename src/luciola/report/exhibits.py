@@ -3,9 +3,9 @@
 A table is made from the numbers alone, so data/reported.csv is enough to redraw and check it.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
@@ -22,11 +22,20 @@ if TYPE_CHECKING:
 Drawn = tuple["Figure", str]
 """A figure and its caption."""
 
-BOLD_MEDIAN = "Bold: the best, and all that Wilcoxon's paired test (5%) cannot tell from it."
-_BOLD_MEAN = (
-    "Bold: the best, and all that a corrected paired t-test (Nadeau and Bengio; 5%) cannot "
-    "tell from it"
+CLEAR = "‡"
+_MARKS = (
+    f"Bold: the best figure, however slight its lead. {CLEAR} It beats each other one at 5%, by"
 )
+BOLD_MEDIAN = f"{_MARKS} Wilcoxon's paired test."
+_BOLD_MEAN = f"{_MARKS} a corrected paired t-test (Nadeau and Bengio)"
+
+
+def marked(
+    numbers: Numbers, key: tuple[str, str, str], text: str, small: str = "", /, **values: Any
+) -> Cell:
+    """A cell with the marks that `marks` gave it."""
+    clear, bold = (bool(numbers[*key, mark]) for mark in ("clear", "bold"))
+    return Cell(CLEAR * clear + text, small, bold, values)
 
 
 @dataclass(frozen=True)
@@ -57,9 +66,12 @@ class Comparison:
         def cell(dataset: str, method: str, statistic: str = "mean") -> Cell:
             key = self.name, dataset, method
             value, sd = numbers[*key, statistic], numbers.get(*key, "sd")
-            bold = statistic == "mean" and bool(numbers[*key, "bold"])
             values = {f"{method} mean": value, f"{method} sd": sd}
-            return Cell(f"{value:.2f}", "" if sd is None else f"±{sd:.2f}", bold, values)
+            if statistic == "rank":
+                return Cell(f"{value:.2f}", values=values)
+            return marked(
+                numbers, key, f"{value:.2f}", "" if sd is None else f"±{sd:.2f}", **values
+            )
 
         rows = [Row([dataset], [cell(dataset, m) for m in methods]) for dataset in datasets]
         note = (
@@ -69,7 +81,7 @@ class Comparison:
         if len(datasets) > 1:
             rows.append(Row(["Mean"], [cell(ALL, m) for m in methods], True))
             rows.append(Row(["Mean rank"], [cell(ALL, m, "rank") for m in methods], True))
-            note += "; for the mean, Wilcoxon's test over the sets"
+            note += "; for the mean, by Wilcoxon's test over the sets"
         columns = [self.labels.get(method, label(method)) for method in methods]
         note = with_footnotes(f"{note}.", methods)
         return Table(self.name, self.title, ["Set"], columns, rows, note)
@@ -77,11 +89,30 @@ class Comparison:
     def mean(self, numbers: Numbers, method: str) -> float:
         return numbers[self.name, numbers.overall(self.name), method, "mean"]
 
+    def order(self, numbers: Numbers) -> list[str]:
+        """The methods from best to worst."""
+        means = {method: self.mean(numbers, method) for method in numbers.methods(self.name)}
+        return sorted(means, key=means.__getitem__, reverse=self.measure.higher_is_better)
+
     def ranking(self, numbers: Numbers) -> str:
         """Each method with its mean, from best to worst, for a sentence."""
-        means = {method: self.mean(numbers, method) for method in numbers.methods(self.name)}
-        order = sorted(means, key=means.__getitem__, reverse=self.measure.higher_is_better)
-        return listed(f"{label(method)} {means[method]:.2f}" for method in order)
+        return listed(f"{label(m)} {self.mean(numbers, m):.2f}" for m in self.order(numbers))
+
+    def league(self, name: str, title: str, numbers: Numbers, design: Design) -> Table:
+        """The means over the sets alone, with a row for each method, from best to worst."""
+        sets = len(numbers.datasets(self.name))
+        methods, rows = self.order(numbers) if sets > 1 else [], []
+        for method in methods:
+            key = self.name, ALL, method
+            mean, rank = numbers[*key, "mean"], numbers[*key, "rank"]
+            cells = [marked(numbers, key, f"{mean:.2f}", mean=mean)]
+            rows.append(Row([label(method)], [*cells, Cell(f"{rank:.2f}", values={"rank": rank})]))
+        note = (
+            f"Over {counted(sets, 'set')}, with {counted(design.splits, 'split')} of each. Rank 1 "
+            f"is the best on a set. {_MARKS} Wilcoxon's test over the sets."
+        )
+        columns = [f"Mean {self.measure.name.upper()} (%)", "Mean rank"]
+        return Table(name, title, ["Method"], columns, rows, with_footnotes(note, methods))
 
 
 @dataclass(frozen=True)
@@ -109,12 +140,15 @@ def files_of(exhibit: Exhibit) -> list[str]:
     return [f"tables/{exhibit.name}.tex", f"tables/{exhibit.name}.csv"]
 
 
-def median_rows(numbers: Numbers, table: str, written: Callable[[float], str]) -> list[Row]:
+def median_rows(
+    numbers: Numbers, table: str, written: Callable[[float], str], methods: Sequence[str] = ()
+) -> list[Row]:
     """The rows for what `add_medians` counted."""
 
     def cell(dataset: str, method: str) -> Cell:
-        median, bold = (numbers[table, dataset, method, name] for name in ("median", "bold"))
-        return Cell(written(median), bold=bool(bold), values={f"{method} median": median})
+        median = numbers[table, dataset, method, "median"]
+        key, values = (table, dataset, method), {f"{method} median": median}
+        return marked(numbers, key, written(median), **values)
 
-    methods = numbers.methods(table)
+    methods = methods or numbers.methods(table)
     return [Row([name], [cell(name, m) for m in methods]) for name in numbers.datasets(table)]

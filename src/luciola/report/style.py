@@ -45,6 +45,9 @@ _LOOKS = {
     "ga": (GREEN, (0, (1, 1)), "^"),
     "abc": (PURPLE, (0, (4, 1, 1, 1, 1, 1)), "P"),
     "random": (GREY, "-", "X"),
+    "hybrid": ("black", "-", "D"),
+    "random-forest": (GREY, "-", "v"),
+    "svc": (PURPLE, "-", "X"),
 }
 _SPARE_LOOKS = [("black", "-", "*"), (SKY, "-", "<"), ("black", "--", ">"), (SKY, "--", "p")]
 

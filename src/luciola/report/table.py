@@ -1,11 +1,19 @@
 """A table, whatever it is then written as."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 import pandas as pd
 
 from luciola.analysis.numbers import to_csv
+
+Cite = Callable[[str], str]
+"""What a report calls the table of a name."""
+
+
+def by_file(name: str) -> str:
+    """What a table is called outside a report."""
+    return f"tables/{name}"
 
 
 @dataclass(frozen=True)
@@ -16,6 +24,14 @@ class Cell:
     bold: bool = False
     values: Mapping[str, float | str | None] = field(default_factory=dict)
     """What the CSV holds for this cell, by column name."""
+    links: Mapping[str, str] = field(default_factory=dict)
+    """In a table of sentences: the table that a line of `text` or `small` leads to."""
+
+    def lines(self, text: str, cite: Cite = by_file) -> Iterator[tuple[str, str | None]]:
+        """Each line as it is shown, and the table that it leads to."""
+        for line in text.splitlines():
+            table = self.links.get(line)
+            yield line.replace(by_file(table), cite(table)) if table else line, table
 
 
 @dataclass(frozen=True)
@@ -23,6 +39,8 @@ class Row:
     stubs: list[str]
     cells: list[Cell]
     is_summary: bool = False
+    note: str = ""
+    """In a table of sentences: set in smaller type under the first stub."""
 
 
 @dataclass(frozen=True)

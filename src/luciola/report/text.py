@@ -11,7 +11,7 @@ from luciola.report.table import Cell, Table
 def to_text(table: Table) -> str:
     """Transposed where that is narrower, as it is for a few sets and many methods."""
     grid = [[*table.stubs, *table.columns]]
-    grid += [[*row.stubs, *(_written(cell, "{} *") for cell in row.cells)] for row in table.rows]
+    grid += [[*row.stubs, *map(_starred, row.cells)] for row in table.rows]
     if len(grid) < len(grid[0]):
         grid = [list(column) for column in zip(*grid, strict=True)]
         grid[0][0] = "Method"
@@ -22,13 +22,16 @@ def to_text(table: Table) -> str:
 
 
 def to_markdown(table: Table) -> str:
-    rows = [[*row.stubs, *(_written(cell, "**{}**") for cell in row.cells)] for row in table.rows]
+    def cell(cell: Cell) -> str:
+        text = cell.text.replace("*", r"\*")
+        return f"{f'**{text}**' if cell.bold else text} {cell.small}".strip()
+
+    rows = [list(map(cell, [*map(Cell, row.stubs), *row.cells])) for row in table.rows]
     header = [*table.stubs, *table.columns]
     lines = [f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows)]
     note = textwrap.fill(table.note, 100, break_on_hyphens=False).replace("*", r"\*")
     return "\n".join([*lines, "", note, ""])
 
 
-def _written(cell: Cell, bold: str) -> str:
-    text = f"{cell.text} {cell.small}".strip()
-    return bold.format(text) if cell.bold else text
+def _starred(cell: Cell) -> str:
+    return " ".join(filter(None, [cell.text, cell.small, "*" * cell.bold]))

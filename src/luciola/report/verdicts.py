@@ -1,94 +1,134 @@
-"""The claim that one method beats others, and the table of all the verdicts."""
+"""The tables of the verdicts, and of what the other readings make of them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-import pandas as pd
+from luciola.analysis.claims import Finding, Judged
+from luciola.report.labels import with_footnotes
+from luciola.report.table import Cell, Row, Table, by_file
 
-from luciola.analysis.claims import SMALLEST_GAIN, Claim, Finding, add_contest, contest_verdict
-from luciola.analysis.comparison import set_means
-from luciola.analysis.design import ALL, Design
-from luciola.analysis.measures import CEP
-from luciola.analysis.numbers import Numbers
-from luciola.report.exhibits import Comparison
-from luciola.report.labels import label, listed, p_value, signed, with_footnotes
-from luciola.report.table import Cell, Row, Table
-
-VERDICTS = "verdicts"
+VERDICTS, OTHER_READINGS = "verdicts", "other_readings"
+PROVISIONAL = "provisional"
+_GAINS = (
+    "A gain is the rival's CEP less the method's, in points, as a mean over the sets, with its "
+    "95% interval, the sets won/tied/lost, and Wilcoxon's p after Holm's correction."
+)
 
 
-@dataclass(frozen=True)
-class Beats(Claim):
-    """In the table `evidence`, the method is better than each rival."""
-
-    rivals: Sequence[str]
-    evidence: Comparison
-    wording: str = "{method} classifies better than {rivals}."
-    rule = (
-        "A claim that one method beats others is supported where Wilcoxon's signed-rank test over "
-        "the sets finds it better than each (5%, with Holm's correction within the claim). It is "
-        "not supported where, against any of them, the 95% interval of its mean gain lies wholly "
-        f"under {SMALLEST_GAIN:g} CEP points. Otherwise it is undecided."
-    )
-
-    @property
-    def key(self) -> str:
-        return f"claim:{self.evidence.name}:{self.method}"
-
-    def count(self, numbers: Numbers, runs: pd.DataFrame) -> None:
-        measure = self.evidence.measure
-        means = set_means(self.evidence.select(runs), measure.name)
-        losses = -means if measure.higher_is_better else means
-        add_contest(numbers, self.key, losses, self.method, self.rivals)
-
-    def finding(self, numbers: Numbers, design: Design) -> Finding | None:
-        if not (rivals := numbers.methods(self.key)):
-            return None
-        evidence = "\n".join(self._against(rival, numbers) for rival in rivals)
-        if (measure := self.evidence.measure) != CEP:
-            evidence += f"\nThese gains are in points of {measure.name}, not of CEP."
-        if len(numbers.datasets(self.evidence.name)) < 2:
-            evidence += "\nOne set is too few for a test across sets; see the bold in its table."
-        claim = self.wording.format(method=label(self.method), rivals=listed(map(label, rivals)))
-        return Finding(claim, contest_verdict(numbers, self.key), evidence, [self.method, *rivals])
-
-    def _against(self, rival: str, numbers: Numbers) -> str:
-        gain, p, wins, ties, losses = (
-            numbers[self.key, ALL, rival, name] for name in ("gain", "p", "wins", "ties", "losses")
-        )
-        low, high = (numbers.get(self.key, ALL, rival, end) for end in ("low", "high"))
-        text = f"Gain over {label(rival)}: {signed(gain)}"
-        if low is not None and high is not None:
-            text += f" ({signed(low)} to {signed(high)})"
-            text += f", {wins:.0f}/{ties:.0f}/{losses:.0f}, {p_value(p)}"
-        return f"{text}."
+def verdict_of(finding: Finding) -> str:
+    return PROVISIONAL if finding.is_provisional else str(finding.verdict)
 
 
-def verdicts_table(found: Sequence[Finding]) -> Table:
-    rows = [
-        Row(
-            [finding.claim],
-            [
-                Cell(finding.verdict, bold=True, values={"verdict": str(finding.verdict)}),
-                Cell(finding.evidence, values={"evidence": " ".join(finding.evidence.split())}),
-            ],
-        )
-        for finding in found
-    ]
-    note = _with_their_footnotes(
-        "A gain is the rival's CEP less the method's, in points, as a mean over the sets, with its "
-        "95% interval, the sets won/tied/lost, and Wilcoxon's p after Holm's correction.",
-        found,
-    )
-    columns, widths = ["Verdict", "Evidence"], [0.24, 0.14, 0.62]
-    return Table(VERDICTS, "Which claims hold", ["Claim"], columns, rows, note, widths)
+def verdicts_table(found: Sequence[Judged]) -> Table:
+    rows = []
+    for judged in found:
+        finding, whose = judged.finding, judged.claim.whose
+        readings = _readings(judged)
+        lines = [_leaning(finding), _survival(judged), *readings]
+        see = f"See {by_file(finding.table)}."
+        facts = {"evidence": _in_one_line(finding), "whose": str(whose)}
+        facts |= {"tested": finding.tested, "table": finding.table}
+        cells = [
+            Cell(
+                verdict_of(finding),
+                "\n".join(filter(None, lines)),
+                bold=True,
+                values={"verdict": verdict_of(finding)},
+                links=readings,
+            ),
+            Cell(
+                f"{finding.evidence}\n{see}",
+                values=facts | {"other readings": _in_brief(judged)},
+                links={see: finding.table},
+            ),
+        ]
+        rows.append(Row([finding.claim], cells, note=f"{whose.capitalize()}. {finding.tested}"))
+    columns, note = ["Verdict, and other readings", "Evidence"], _with_footnotes(_GAINS, found)
+    return Table(VERDICTS, "Which claims hold", ["Claim"], columns, rows, note, [0.29, 0.31, 0.4])
 
 
-def verdicts_for_readme(found: Sequence[Finding]) -> Table:
-    rows = [Row([f.claim.replace("*", r"\*")], [Cell(f.verdict, bold=True)]) for f in found]
-    return Table(VERDICTS, "", ["Claim"], ["Verdict"], rows, _with_their_footnotes("", found))
+def other_readings_table(found: Sequence[Judged]) -> Table:
+    rows = []
+    for judged in found:
+        for reading, other in judged.others.items():
+            see = f"See {by_file(other.table)}."
+            facts = {"evidence": _in_one_line(other), "tested": other.tested}
+            cells = [
+                Cell(reading, values={"reading": reading}),
+                Cell(
+                    verdict_of(other), _leaning(other), True, values={"verdict": verdict_of(other)}
+                ),
+                Cell(f"{other.evidence}\n{see}", other.tested, False, facts, {see: other.table}),
+            ]
+            rows.append(Row([judged.finding.claim], cells))
+    title, columns = "Each claim under the other readings", ["Reading", "Verdict", "Evidence"]
+    note = _with_footnotes(_GAINS, found)
+    return Table(OTHER_READINGS, title, ["Claim"], columns, rows, note, [0.2, 0.18, 0.16, 0.46])
 
 
-def _with_their_footnotes(text: str, found: Sequence[Finding]) -> str:
-    methods = [method for finding in found for method in finding.methods]
-    return with_footnotes(text, methods, recalled=any(finding.is_recalled for finding in found))
+def verdicts_for_readme(found: Sequence[Judged]) -> Table:
+    rows = []
+    for judged in found:
+        finding = judged.finding
+        verdict = Cell(verdict_of(finding), _leaning(finding), bold=True)
+        cells = [Cell(judged.claim.whose), verdict, Cell(_in_brief(judged) or "None was tried.")]
+        rows.append(Row([finding.claim], cells))
+    columns = ["Whose", "Verdict", "Other readings"]
+    return Table(VERDICTS, "", ["Claim"], columns, rows, _with_footnotes("", found))
+
+
+def _leaning(finding: Finding) -> str:
+    return f"If recalled rightly: {finding.verdict}." * finding.is_provisional
+
+
+def _in_one_line(finding: Finding) -> str:
+    """For the CSV, which has no footnotes."""
+    text = " ".join([*finding.evidence.split(), _leaning(finding)]).strip()
+    return with_footnotes(text, [], recalled=finding.is_recalled)
+
+
+def _changed(judged: Judged) -> dict[str, Finding]:
+    return {
+        r: other for r, other in judged.others.items() if other.verdict != judged.finding.verdict
+    }
+
+
+def _survival(judged: Judged) -> str:
+    total, changed = len(judged.others), len(_changed(judged))
+    if total < 2:  # naming the one says it all
+        return ""
+    if changed:
+        return f"Changes under {changed} of {total} other readings."
+    return f"The same under all {total} other readings."
+
+
+def _readings(judged: Judged) -> dict[str, str]:
+    """A line for each verdict and table that differ, and one for all the readings that agree."""
+    groups: dict[tuple[str, str], list[str]] = {}
+    changed = _changed(judged)
+    for reading, other in (changed | dict(judged.others)).items():
+        group = (_outcome(other), other.table) if reading in changed else ("Same", OTHER_READINGS)
+        groups.setdefault(group, []).append(reading)
+    return {
+        f"{verdict}: {'; '.join(readings)} ({by_file(table)})": table
+        for (verdict, table), readings in groups.items()
+    }
+
+
+def _outcome(finding: Finding) -> str:
+    return finding.verdict.capitalize() + ", if recalled rightly" * finding.is_provisional
+
+
+def _in_brief(judged: Judged) -> str:
+    groups: dict[str, list[str]] = {}
+    for reading, other in _changed(judged).items():
+        groups.setdefault(_outcome(other), []).append(reading)
+    changes = [f"{verdict}: {'; '.join(readings)}." for verdict, readings in groups.items()]
+    if len(judged.others) == 1 and not changes:
+        return f"The same with {next(iter(judged.others))}."
+    return " ".join([_survival(judged), *changes]).strip()
+
+
+def _with_footnotes(text: str, found: Sequence[Judged]) -> str:
+    findings = [f for judged in found for f in (judged.finding, *judged.others.values())]
+    methods = [method for finding in findings for method in finding.methods]
+    return with_footnotes(text, methods, recalled=any(f.is_recalled for f in findings))

@@ -1,39 +1,36 @@
 """Renders the report as a web page and as LaTeX."""
 
 from base64 import b64encode
+from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from luciola.report.document import Document
-from luciola.report.latex import escape, to_latex
+from luciola.report.latex import anchor, escape, to_latex
+from luciola.report.panels import A4_WIDTH, column_groups
+from luciola.report.style import Picture
 
-_TEMPLATES = PackageLoader("luciola.report")
+_SHARED: dict[str, Any] = {
+    "loader": PackageLoader("luciola.report"),
+    "undefined": StrictUndefined,
+    "trim_blocks": True,
+}
 
 
 def render(document: Document) -> dict[str, str]:
-    return {"report.html": _page(document), "paper.tex": _paper(document)}
-
-
-def _page(document: Document) -> str:
-    environment = Environment(
-        loader=_TEMPLATES, autoescape=True, undefined=StrictUndefined, trim_blocks=True
-    )
-    environment.filters["base64"] = lambda data: b64encode(data).decode()
-    return environment.get_template("report.html.jinja").render(document=document)
-
-
-def _paper(document: Document) -> str:
+    page = Environment(autoescape=True, **_SHARED)
+    page.filters |= {"address": _address, "tabular": to_latex}
+    page.filters["panels"] = lambda table: column_groups(table, A4_WIDTH)
     # Jinja's braces would clash with TeX's.
-    environment = Environment(
-        "<%",
-        "%>",
-        "<<",
-        ">>",
-        "<#",
-        "#>",
-        loader=_TEMPLATES,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-    )
-    environment.filters |= {"tex": escape, "tabular": to_latex}
-    return environment.get_template("paper.tex.jinja").render(document=document)
+    paper = Environment("<%", "%>", "<<", ">>", "<#", "#>", **_SHARED)
+    paper.filters |= {"tex": escape, "tabular": to_latex, "anchor": anchor}
+    return {
+        name: environment.get_template(f"{name}.jinja").render(document=document, Picture=Picture)
+        for name, environment in (("report.html", page), ("paper.tex", paper))
+    }
+
+
+def _address(content: str | bytes, kind: str) -> str:
+    """An address that holds the file itself, so that the page needs no other."""
+    data = content.encode() if isinstance(content, str) else content
+    return f"data:{kind};base64,{b64encode(data).decode()}"

@@ -9,6 +9,7 @@ from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
+from typing import Any
 
 import pandas as pd
 
@@ -16,8 +17,12 @@ from luciola.analysis.claims import Claim
 from luciola.analysis.design import Design
 from luciola.analysis.measures import CEP, Measure
 from luciola.analysis.numbers import Numbers
+from luciola.configuration.files import read_yaml
+from luciola.datasets.catalogue import CATALOGUE
 from luciola.errors import LuciolaError
+from luciola.locations import ROOT
 from luciola.methods import METHODS, Method
+from luciola.protocol.classify import MAIN
 from luciola.protocol.job import DatasetFile, Task
 from luciola.report.exhibits import Comparison, Drawing, Exhibit, files_of
 from luciola.report.table import Table
@@ -36,6 +41,9 @@ class Experiment:
     repeats: str | None = None
     budget: str | None = None
     """By default, each method's own."""
+    budget_times: float = 1.0
+    after: "Experiment | None" = None
+    """One method's experiment, whose stored rows its task reads."""
     sets: Callable[[DatasetFile], bool] | None = lambda _: True
     """None for a task that needs no data."""
     together: bool = False
@@ -57,12 +65,17 @@ class Study:
     measures: Sequence[Measure] = (CEP,)
     """Columns for its runs, beside those that its comparisons show."""
     exhibits: Sequence[Exhibit]
+    main_text: Sequence[str] | None = None
+    """The exhibits that go with its prose in the report's main text, as tables/NAME or
+    figures/NAME. The others go in the appendix; by default the whole study does."""
     count: Callable[[Numbers, pd.DataFrame, Design], None] = lambda numbers, runs, design: None
     """Adds the numbers that no table does."""
     prose: Callable[[Numbers, Design], Iterable[str]] = lambda numbers, design: ()
     claims: Sequence[Claim] = ()
     claims_on_own: Callable[[Method], Sequence[Claim]] = lambda method: ()
     """The claims to test of each of the user's methods."""
+    readings: Callable[[Design], Iterable[Claim]] = lambda design: ()
+    """Claims of any study, tested again under another reading."""
     readme: Mapping[str, Callable[[Numbers, Design], Table]] = field(default_factory=dict)
     """Tables for the README's generated blocks."""
     reads: Sequence[str] = ()
@@ -71,6 +84,17 @@ class Study:
     """Whether `side_studies` can leave it out."""
     in_compare: bool = True
     """Whether `luciola compare`, which is about the user's data, runs it by default."""
+    is_extended: bool = False
+    """Whether only `snakemake extended` runs it. The main job quotes its reported numbers, so it
+    has no figures, and its tables cannot use `design.datasets`."""
+    configuration: str = ""
+    """A file in workflow/ that is laid over the settings, for this study alone."""
+    why_not: Callable[[], str] = str
+    """What keeps it from running on this machine, if anything does."""
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        return _configuration(self.configuration) if self.configuration else {}
 
     @property
     def files(self) -> list[str]:
@@ -82,13 +106,16 @@ class Study:
 
     def all_claims(self, design: Design) -> list[Claim]:
         own = [claim for m in design.methods if m.own for claim in self.claims_on_own(m)]
-        return [*self.claims, *own]
+        return [*self.claims, *own, *self.readings(self.view(design))]
 
     def view(self, design: Design) -> Design:
-        """The design, with this study's splits."""
+        """The design, with this study's settings and splits."""
         if not self.experiments:
             return design
-        first = self.experiments[0]
+        first, design = (
+            self.experiments[0],
+            replace(design, settings=design.settings | self.changes),
+        )
         return replace(design, splits=design.count(first.splits), resampling=first.task.resampling)
 
     def numbers(self, runs: pd.DataFrame, design: Design) -> Numbers:
@@ -111,6 +138,11 @@ class Study:
 
 
 @cache
+def _configuration(name: str) -> dict[str, Any]:
+    return read_yaml(ROOT / "workflow" / name)
+
+
+@cache
 def all_studies() -> dict[str, Study]:
     """By name, in the report's order."""
     found = []
@@ -125,6 +157,10 @@ def all_studies() -> dict[str, Study]:
     _require_distinct("measure", [(m.name, m.of) for study in found for m in study.all_measures])
     _require_distinct("task", [(e.task.name, e.task) for s in found for e in s.experiments])
     return {study.name: study for study in sorted(found, key=lambda study: study.place)}
+
+
+def side_studies() -> list[Study]:
+    return [s for s in all_studies().values() if s.is_side_study and not s.is_extended]
 
 
 def _require_distinct(kind: str, named: list[tuple[str, object]]) -> None:
@@ -160,3 +196,25 @@ def optimizers(*names: str) -> Choice:
         return [method for method in chosen if not names or method.own or method.name in names]
 
     return choose
+
+
+def is_benchmark(dataset: DatasetFile) -> bool:
+    return bool(dataset.pinned_hash)
+
+
+def has_file_order(dataset: DatasetFile) -> bool:
+    return is_benchmark(dataset) and bool(CATALOGUE[dataset.name].order_hash)
+
+
+def only(*names: str, of: Sequence[Task] = ()) -> Callable[[pd.DataFrame], pd.DataFrame]:
+    """For a table's `select`: these methods' runs, in this order; with `of`, in those tasks."""
+
+    def select(runs: pd.DataFrame) -> pd.DataFrame:
+        runs = runs[runs["experiment"].isin([task.name for task in of])] if of else runs
+        return pd.concat([runs[runs["method"] == name] for name in names]) if names else runs
+
+    return select
+
+
+HYBRID_FITS = Experiment(MAIN, among("hybrid"))
+"""The main comparison's hybrids, which other studies take apart."""

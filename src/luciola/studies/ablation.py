@@ -2,33 +2,51 @@
 
 from collections.abc import Iterator
 
+from luciola.analysis.claims import Whose
 from luciola.analysis.design import Design
 from luciola.analysis.measures import CEP
 from luciola.analysis.numbers import Numbers
 from luciola.methods import METHODS, Method
-from luciola.protocol.classify import MAIN, Classify
+from luciola.protocol.confidences import ENSEMBLES
+from luciola.protocol.revote import Parts
+from luciola.report.beats import Beats
 from luciola.report.exhibits import Comparison
 from luciola.report.labels import counted
-from luciola.report.verdicts import Beats
-from luciola.studies import Experiment, Study, among
+from luciola.studies import HYBRID_FITS, Experiment, Study, only
 
 BASE_LEARNERS = ("base-tree", "base-logistic", "base-svm")
-ENSEMBLES = ("complementary", "class-specific", "clustered")
 READINGS = tuple(name + reading for name in ENSEMBLES for reading in ("", "-prose"))
 
 PARTS_TABLE = Comparison(
     "ablation",
     CEP,
     "CEP (%) of the hybrid and of its parts",
-    "Each base learner alone, each ensemble alone, and the hybrid.",
-    select=lambda runs: runs[runs["method"].isin([*BASE_LEARNERS, *ENSEMBLES, "hybrid"])],
+    "Each base learner alone, each of the hybrid's own fitted ensembles alone, and the hybrid.",
+    select=only(*BASE_LEARNERS, *ENSEMBLES, "hybrid"),
 )
 READINGS_TABLE = Comparison(
     "readings",
     CEP,
     "CEP (%) under both readings of each ensemble",
     "Algorithms 5, 6 and 7 as printed, and as the thesis's prose describes them.",
-    select=lambda runs: runs[runs["method"].isin(READINGS)],
+    select=only(*READINGS),
+)
+BEATS_LEARNERS = Beats(
+    "hybrid",
+    (*BASE_LEARNERS, "base-network"),
+    PARTS_TABLE,
+    "The hybrid† beats each of its base learners alone.",
+    whose=Whose.THESIS,
+    place=40,
+)
+BEATS_ENSEMBLES = Beats(
+    "hybrid",
+    ENSEMBLES,
+    PARTS_TABLE,
+    "The hybrid† beats each of its three ensembles alone.",
+    name="hybrid-ensembles",
+    whose=Whose.THESIS,
+    place=45,
 )
 
 
@@ -48,18 +66,11 @@ STUDY = Study(
     section="The hybrid ensemble",
     place=50,
     experiments=[
-        Experiment(Classify("ablation"), parts, "side_splits", together=True),
-        Experiment(MAIN, among("hybrid"), "side_splits"),
+        Experiment(Parts("ablation"), parts, together=True, after=HYBRID_FITS, batch=1 / 2),
+        HYBRID_FITS,
     ],
     exhibits=[PARTS_TABLE, READINGS_TABLE],
+    main_text=["tables/ablation"],
     prose=prose,
-    claims=[
-        Beats(
-            "hybrid",
-            ENSEMBLES + BASE_LEARNERS,
-            PARTS_TABLE,
-            "The hybrid† beats each of its three ensembles, and its base learners.",
-            place=40,
-        )
-    ],
+    claims=[BEATS_LEARNERS, BEATS_ENSEMBLES],
 )

@@ -1,12 +1,13 @@
 """The main comparison: every method on the same splits of every set."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from luciola.analysis import statistics
-from luciola.analysis.claims import Claim
+from luciola.analysis.claims import Claim, Whose
 from luciola.analysis.comparison import add_rank_tests, set_means
 from luciola.analysis.design import ALL, Design
 from luciola.analysis.measures import CEP, ERRORS
@@ -14,13 +15,37 @@ from luciola.analysis.numbers import Numbers
 from luciola.methods import Method
 from luciola.protocol.classify import MAIN
 from luciola.report import style
+from luciola.report.beats import Beats
 from luciola.report.exhibits import Comparison, Drawing, Drawn, OtherTable
 from luciola.report.labels import counted, label, p_value, with_footnotes
 from luciola.report.table import Cell, Row, Table
-from luciola.report.verdicts import Beats
 from luciola.studies import Experiment, Study, every_method
 
 CEP_TABLE = Comparison("cep", CEP, "Classification error, CEP (%)", with_intervals=True)
+_SEARCHED = "Centroids from {budget:,} evaluations of Eq. 7."
+FA_BEATS_SWARMS = Beats(
+    "fa", ("abc", "pso"), CEP_TABLE, conditions=_SEARCHED, whose=Whose.PAPER, place=10
+)
+FA_BEATS_GA = Beats("fa", ("ga",), CEP_TABLE, conditions=_SEARCHED, name="fa-ga", place=22)
+SRFA_BEATS_FA = Beats("srfa", ("fa",), CEP_TABLE, conditions=_SEARCHED, place=70)
+HYBRID_BEATS_CENTROIDS = Beats(
+    "hybrid",
+    ("fa", "pso", "ga"),
+    CEP_TABLE,
+    "The hybrid† classifies better than the centroids of {rivals}.",
+    conditions=_SEARCHED,
+    place=1,
+)
+HYBRID_BEATS_USUAL = Beats(
+    "hybrid",
+    ("random-forest", "svc"),
+    CEP_TABLE,
+    "The hybrid† classifies better than {rivals}.",
+    conditions="The rivals have scikit-learn's defaults.",
+    name="hybrid-usual",
+    place=2,
+)
+CLAIMS = [HYBRID_BEATS_CENTROIDS, HYBRID_BEATS_USUAL, FA_BEATS_SWARMS, FA_BEATS_GA, SRFA_BEATS_FA]
 
 
 def intervals_table(numbers: Numbers, design: Design) -> Table:
@@ -118,23 +143,29 @@ def critical_difference(runs: pd.DataFrame, numbers: Numbers, design: Design) ->
     return figure, caption
 
 
-def headline(numbers: Numbers, design: Design) -> Table:
-    methods = numbers.methods("cep") if len(numbers.datasets("cep")) > 1 else []
-    methods.sort(key=lambda method: CEP_TABLE.mean(numbers, method))
-    rows = []
-    for method in methods:
-        mean, rank, bold = (numbers["cep", ALL, method, name] for name in ("mean", "rank", "bold"))
-        rows.append(
-            Row([label(method)], [Cell(f"{mean:.2f}", bold=bool(bold)), Cell(f"{rank:.2f}")])
-        )
-    note = (
-        "The share of test rows misclassified, over "
-        f"{counted(len(numbers.datasets('cep')), 'set')} by "
-        f"{counted(design.splits, 'split')}. Bold: the best, and all that Wilcoxon's "
-        "test (5%) cannot tell from it."
-    )
-    columns = ["Mean CEP (%)", "Mean rank"]
-    return Table("headline", "", ["Method"], columns, rows, with_footnotes(note, methods))
+def by_set(runs: pd.DataFrame, numbers: Numbers, design: Design) -> Drawn | None:
+    named = {name for claim in CLAIMS for name in (claim.method, *claim.rivals)} - {"abc", "srfa"}
+    named |= {method.name for method in design.methods if method.own}
+    if not (methods := [method for method in numbers.methods("cep") if method in named]):
+        return None
+    datasets = numbers.datasets("cep")
+    datasets += [ALL] * (len(datasets) > 1)
+    figure = style.new_figure(1.0 + 0.3 * len(datasets))
+    panel, lines = figure.subplots(), np.arange(len(datasets))
+    for line in lines[::2]:
+        panel.axhspan(line - 0.5, line + 0.5, color="0.95", linewidth=0)
+    # Methods often share a mean, so each has its own height within a set's band.
+    heights = np.linspace(-0.5, 0.5, len(methods) + 2)[1:-1].round(4)
+    looks = style.looks(methods, linestyle="", ms=4)
+    for method, height in zip(methods, heights, strict=True):
+        means = [numbers["cep", dataset, method, "mean"] for dataset in datasets]
+        panel.plot(means, lines + height, clip_on=False, **looks[method])
+    panel.set_yticks(lines, ["Mean" if name == ALL else style.text(name) for name in datasets])
+    panel.set(ylim=(len(datasets) - 0.5, -0.5), xlim=(0, None))
+    style.legend(figure, panel)
+    axis = f"Test rows misclassified (CEP, %), as the mean over {counted(design.splits, 'split')}"
+    style.footnote(figure, axis, with_footnotes("", methods))
+    return figure, "Mean CEP on each set. Further left is better."
 
 
 def prose(numbers: Numbers, design: Design) -> Iterator[str]:
@@ -162,17 +193,16 @@ STUDY = Study(
     measures=[ERRORS, CEP],
     exhibits=[
         CEP_TABLE,
+        Drawing("cep", by_set),
         Drawing("critical_difference", critical_difference),
         OtherTable("pairwise", pairwise_table),
         OtherTable("cep_intervals", intervals_table),
     ],
     count=lambda numbers, runs, design: add_rank_tests(numbers, set_means(runs)),
+    main_text=["tables/cep", "figures/cep"],
     prose=prose,
-    claims=[
-        Beats("fa", ("pso", "abc", "ga"), CEP_TABLE, place=20),
-        Beats("srfa", ("fa",), CEP_TABLE, place=60),
-    ],
+    claims=CLAIMS,
     claims_on_own=claims_on_own,
-    readme={"headline": headline},
+    readme={"headline": partial(CEP_TABLE.league, "headline", "")},
     is_side_study=False,
 )

@@ -6,6 +6,7 @@ import pandas as pd
 
 from luciola.analysis.design import ALL, Design
 from luciola.analysis.numbers import Numbers
+from luciola.datasets.catalogue import CATALOGUE
 from luciola.report.exhibits import OtherTable
 from luciola.report.table import Cell, Row, Table
 from luciola.studies import Study
@@ -41,24 +42,25 @@ def datasets_table(numbers: Numbers, design: Design) -> Table:
 
 def prose(numbers: Numbers, design: Design) -> Iterator[str]:
     yield (
-        "We rerun firefly clustering (Senthilnath, Omkar and Mani, 2011) and the hybrid ensemble "
-        "of Pandit (2017), working from one page of the first and one section of the second. "
-        "Equation numbers are the first paper's. SRFA, and RFA without its scattering, are our "
-        "reconstructions from the abstract of Pandit et al. (2018), so a verdict on them is not "
-        "one on the authors' code."
+        "We worked from one page of the paper and one section of the thesis. SRFA, and RFA without "
+        "its scattering, are our reconstructions from the abstract of Pandit et al. (2018), so a "
+        "verdict on them is not one on the authors' code."
     )
+    names = {info.name for info in design.datasets if not info.own}
+    entries = {name: entry for name, entry in CATALOGUE.items() if name in names}
+    changes = [f"In {name}, {entry.changes}." for name, entry in entries.items() if entry.changes]
+    if entries:
+        yield " ".join(["Columns that only name a row are dropped.", *changes])
     yield (
         f"Each split trains on {design.resampling.percent} of the rows, drawn stratified, and "
         "every method meets the same splits. "
         "Preprocessing is fitted on the training rows: missing numbers take the mean, "
-        "numbers are scaled to [0, 1], and each level of a nominal column becomes a 0/1 input. CEP "
-        "is the percentage of test rows misclassified."
+        "numbers are scaled to [0, 1], and each level of a nominal column becomes a 0/1 input."
     )
     yield (
         "A centroid method has one centroid for each class and sends a row to the nearest. An "
         f"optimizer searches for all of them at once, with {design.settings['budget']:,} "
-        "evaluations of Eq. 7: the mean distance from each training row to its own class's "
-        "centroid. The built-in optimizers' settings were chosen on made-up data."
+        "evaluations of Eq. 7. The built-in optimizers' settings were chosen on made-up data."
     )
     if design.has("hybrid"):
         yield (
@@ -72,9 +74,10 @@ def prose(numbers: Numbers, design: Design) -> Iterator[str]:
 
 STUDY = Study(
     name="datasets",
-    section="Method",
+    section="Data and method",
     place=80,
     exhibits=[OtherTable("datasets", datasets_table, count)],
+    main_text=["tables/datasets"],
     prose=prose,
     is_side_study=False,
 )

@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 
 from luciola.analysis import statistics
-from luciola.analysis.claims import Claim, Finding, Verdict, is_ahead
+from luciola.analysis.claims import Claim, Finding, Verdict, Whose, is_ahead
 from luciola.analysis.comparison import add_medians, by_dataset
 from luciola.analysis.design import Design
 from luciola.analysis.numbers import Numbers
@@ -161,9 +161,8 @@ class BeatsOnFunctions(Claim):
         "is worse on some, and on at least as many as it is better."
     )
 
-    @property
-    def key(self) -> str:
-        return f"claim:functions:{self.method}"
+    def _usual_name(self) -> str:
+        return f"functions:{self.method}:{self.rival}"
 
     def count(self, numbers: Numbers, runs: pd.DataFrame) -> None:
         if not {self.method, self.rival} <= set(runs["method"]):
@@ -190,7 +189,12 @@ class BeatsOnFunctions(Claim):
             f"Of {len(names)} functions, significantly better on {listed(better)}; worse on "
             f"{listed(worse)}."
         )
-        return Finding(claim, verdict, evidence, [self.method, self.rival])
+        tested = (
+            f"{counted(design.splits, 'run')} on each, in {DIMENSION} dimensions, with "
+            f"{counted(design.evaluations(), 'evaluation')}."
+        )
+        methods = [self.method, self.rival]
+        return Finding(claim, verdict, evidence, tested=tested, table="functions", methods=methods)
 
 
 def prose(numbers: Numbers, design: Design) -> Iterator[str]:
@@ -209,14 +213,17 @@ STUDY = Study(
     experiments=[
         Experiment(
             Minimize("functions"),
-            optimizers("fa", "rfa", "srfa", "pso", "ga"),
+            optimizers("fa", "rfa", "srfa", "pso", "ga", "abc"),
             "function_runs",
             sets=None,
         )
     ],
     exhibits=[OtherTable("functions", functions_table, count)],
     prose=prose,
-    claims=[BeatsOnFunctions("srfa", place=80)],
+    claims=[
+        BeatsOnFunctions("srfa", "fa", whose=Whose.THESIS, place=60),
+        BeatsOnFunctions("srfa", "abc", place=65),
+    ],
     claims_on_own=lambda method: [BeatsOnFunctions(method.name, place=80)],
     in_compare=False,
 )

@@ -6,8 +6,8 @@ from luciola.analysis.design import Design
 from luciola.analysis.measures import CEP, Measure
 from luciola.analysis.numbers import Numbers
 from luciola.protocol.classify import Classify
+from luciola.report.beats import Beats
 from luciola.report.exhibits import Comparison
-from luciola.report.verdicts import Beats
 from luciola.studies import Experiment, Study, optimizers
 
 CEP_TABLE = Comparison(
@@ -44,7 +44,8 @@ STUDY = Study(
             ("fa",),
             CEP_TABLE,
             "{method} classifies better than {rivals} on the mixed objective.",
-            place=70,
+            conditions="Centroids from {budget:,} evaluations.",
+            place=75,
         )
     ],
 )

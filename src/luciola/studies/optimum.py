@@ -32,14 +32,14 @@ def count(numbers: Numbers, runs: pd.DataFrame, design: Design) -> None:
         numbers.add("certificate", ALL, "exact", {"largest": float(f"{bound:.1e}")})
 
 
-def unsolved_sets(numbers: Numbers, method: str) -> list[str]:
-    return [s for s in numbers.datasets("gap") if numbers["gap", s, method, "median"] > SOLVED_GAP]
+def unsolved_sets(numbers: Numbers, method: str, table: str = "gap") -> list[str]:
+    return [s for s in numbers.datasets(table) if numbers[table, s, method, "median"] > SOLVED_GAP]
 
 
-def gap_table(numbers: Numbers, design: Design) -> Table:
-    methods = numbers.methods("gap")
-    rows = median_rows(numbers, "gap", lambda gap: scientific(gap, GAP_FLOOR))
-    solved = {m: len(rows) - len(unsolved_sets(numbers, m)) for m in methods}
+def gap_table(numbers: Numbers, design: Design, name: str = "gap", where: str = "") -> Table:
+    methods = numbers.methods(name)
+    rows = median_rows(numbers, name, lambda gap: scientific(gap, GAP_FLOOR))
+    solved = {m: len(rows) - len(unsolved_sets(numbers, m, name)) for m in methods}
     cells = [Cell(str(count), values={f"{m} median": count}) for m, count in solved.items()]
     rows += [Row(["Sets solved"], cells, is_summary=True)] if rows else []
     note = (
@@ -48,8 +48,8 @@ def gap_table(numbers: Numbers, design: Design) -> Table:
         f"{counted(design.splits, 'split')}; a set is solved at {SOLVED_GAP:g} or "
         "less. " + BOLD_MEDIAN
     )
-    title, columns = "The gap to the exact optimum", [label(method) for method in methods]
-    return Table("gap", title, ["Set"], columns, rows, with_footnotes(note, methods))
+    title, columns = f"The gap to the exact optimum{where}", [label(method) for method in methods]
+    return Table(name, title, ["Set"], columns, rows, with_footnotes(note, methods))
 
 
 def convergence(runs: pd.DataFrame, numbers: Numbers, design: Design) -> Drawn | None:
@@ -81,6 +81,10 @@ def convergence(runs: pd.DataFrame, numbers: Numbers, design: Design) -> Drawn |
 
 @dataclass(frozen=True)
 class FindsMinimum(Claim):
+    gaps: str = "gap"
+    """The table under which the medians stand."""
+    table: str = "gap"
+    budget_times: float = 1.0
     rule = (
         f"An optimizer finds the minimum if its median gap is {SOLVED_GAP:g} or less on every set. "
         "The claim is not supported if, on any set, the median's 95% interval lies wholly above "
@@ -88,21 +92,34 @@ class FindsMinimum(Claim):
     )
 
     def finding(self, numbers: Numbers, design: Design) -> Finding | None:
-        method = self.method
-        if method not in numbers.methods("gap"):
+        method, table = self.method, self.gaps
+        if method not in numbers.methods(table):
             return None
-        total, unsolved = len(numbers.datasets("gap")), unsolved_sets(numbers, method)
+        total, unsolved = len(numbers.datasets(table)), unsolved_sets(numbers, method, table)
         verdict = Verdict.SUPPORTED
         evidence = (
             f"The median gap is {SOLVED_GAP:g} or less on {total - len(unsolved)} of "
             f"{counted(total, 'set')}."
         )
         if unsolved:
-            lows = [numbers.get("gap", name, method, "low") or 0 for name in unsolved]
+            lows = [numbers.get(table, name, method, "low") or 0 for name in unsolved]
             verdict = Verdict.NOT_SUPPORTED if max(lows) > SOLVED_GAP else Verdict.UNDECIDED
-            gaps = [f"{scientific(numbers['gap', s, method, 'median'])} on {s}" for s in unsolved]
-            evidence += f" It is {listed(gaps)}."
-        return Finding(f"{label(method)} finds the minimum of Eq. 7.", verdict, evidence, [method])
+            medians = {name: numbers[table, name, method, "median"] for name in unsolved}
+            widest = sorted(medians, key=medians.__getitem__, reverse=True)[:3]
+            gaps = listed(f"{scientific(medians[name])} on {name}" for name in widest)
+            evidence += f" {'The widest are' if len(unsolved) > 3 else 'It is'} {gaps}."
+        return Finding(
+            f"{label(method)} finds the minimum of Eq. 7 in "
+            f"{counted(design.evaluations(self.budget_times), 'evaluation')}.",
+            verdict,
+            evidence,
+            tested=f"Gap on {counted(total, 'set')}, {counted(design.splits, 'split')} of each.",
+            table=self.table,
+            methods=[method],
+        )
+
+
+FA_FINDS_MINIMUM = FindsMinimum("fa", place=20)
 
 
 def prose(numbers: Numbers, design: Design) -> Iterator[str]:
@@ -128,8 +145,9 @@ STUDY = Study(
     experiments=[Experiment(MAIN, centroid_methods)],
     measures=[],
     exhibits=[OtherTable("gap", gap_table, count), Drawing("convergence", convergence)],
+    main_text=["tables/gap"],
     prose=prose,
-    claims=[FindsMinimum("fa", place=10)],
+    claims=[FA_FINDS_MINIMUM],
     claims_on_own=lambda method: [FindsMinimum(method.name, place=10)],
     is_side_study=False,
 )

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from luciola.analysis.design import Design
 from luciola.analysis.measures import CEP
 from luciola.analysis.numbers import Numbers
+from luciola.datasets.scaling import Preprocessing
 from luciola.protocol.classify import MAIN, Classify
 from luciola.report.exhibits import Comparison
 from luciola.report.labels import listed
 from luciola.studies import Experiment, Study, among
 
-UNSCALED = Classify("scaling", scale=False)
+UNSCALED = Classify("scaling", preprocessing=Preprocessing("none"))
 TABLE = Comparison(
     "scaling",
     CEP,

@@ -1,74 +1,29 @@
-"""The vote's weights by each optimizer and yardstick, on ensembles that are fitted once a split."""
+"""The vote's weights by each optimizer and yardstick, on the main comparison's own ensembles."""
 
-import time
 from collections.abc import Iterator
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
+from luciola.analysis.claims import Whose
 from luciola.analysis.design import Design
 from luciola.analysis.measures import CEP, Measure
 from luciola.analysis.numbers import Numbers
 from luciola.arrays import Floats
 from luciola.methods import METHODS, Method
-from luciola.protocol.building import load
-from luciola.protocol.job import Job, Run, Split, Task
+from luciola.protocol.revote import WEIGHTS, Weigh
 from luciola.report import style
+from luciola.report.beats import Beats
 from luciola.report.exhibits import Comparison, Drawing, Drawn
 from luciola.report.labels import with_footnotes
-from luciola.report.verdicts import Beats
-from luciola.studies import Experiment, Study
+from luciola.studies import HYBRID_FITS, Experiment, Study
 
 OPTIMIZERS = ("srfa", "fa", "pso", "ga")
 # As in ensembles/vote.py, whose import would load numba during planning.
 YARDSTICKS = ("majority", "equal", "grid")
-SURFACE_STEPS = 40
-_WEIGHTS = ["weight_complementary", "weight_class_specific", "weight_clustered"]
 _CORNERS = np.array([[0.0, 0.0], [1.0, 0.0], [0.5, 0.866]])
 _LEVELS = [0, 0.25, 0.5, 1, 1.5, 2, 3, 5]
-
-
-@dataclass(frozen=True)
-class WeighVote(Task):
-    def run(self, job: Job, results: Path) -> Iterator[Run]:
-        from luciola.ensembles.hybrid import HybridEnsembleClassifier
-
-        choosers = {m.name: load(m) if m.source else m.name for m in job.methods}
-        hybrid = HybridEnsembleClassifier(optimizer="equal")
-        return (
-            run for split in job.splits(results) for run in _votes(hybrid, choosers, split, job)
-        )
-
-
-def _votes(hybrid: Any, choosers: dict[str, Any], split: Split, job: Job) -> Iterator[Run]:
-    from luciola.ensembles.vote import VoteLoss, choose_vote, simplex_grid
-
-    inputs, training = split.inputs(), split.training
-    labels = split.data.labels[training]
-    start = time.process_time()
-    # The seed makes these the very ensembles of the main comparison's hybrid.
-    hybrid.set_params(random_state=split.seed("hybrid"))
-    out_of_fold = hybrid.fit(inputs[training], labels).out_of_fold_
-    shared_seconds = (time.process_time() - start) / len(choosers)
-    tested = hybrid.ensemble_confidences(inputs[~training])
-
-    for name, chooser in choosers.items():
-        seed, start = split.seed(name), time.process_time()
-        vote = choose_vote(chooser, out_of_fold, labels, job.budget, np.random.default_rng(seed))
-        run = {
-            "method": name,
-            "seed": seed,
-            "fit_seconds": shared_seconds + time.process_time() - start,
-            "objective": vote.loss(out_of_fold, labels),
-            **dict(zip(_WEIGHTS, vote.weights, strict=True)),
-        }
-        if name == "grid" and split.number == 0:
-            grid = simplex_grid(SURFACE_STEPS)
-            run["surface"] = np.column_stack([grid, VoteLoss(out_of_fold, labels)(grid)]).tolist()
-        yield run | split.record(vote.combine(tested).argmax(axis=1))
 
 
 def choosers(design: Design) -> list[Method]:
@@ -92,6 +47,15 @@ LOSS_TABLE = Comparison(
     select=lambda runs: runs.assign(loss=100 * runs["objective"]),
     # The last digits of scikit-learn's probabilities depend on the processor's BLAS.
     tolerance=1e-5,
+)
+BEATS_MAJORITY = Beats(
+    "srfa",
+    ("majority",),
+    CEP_TABLE,
+    "Optimized weights ({method}) beat a simple majority vote.",
+    conditions="The same fitted ensembles; {vote_budget:,} evaluations.",
+    whose=Whose.THESIS,
+    place=50,
 )
 
 
@@ -123,7 +87,7 @@ def simplex(runs: pd.DataFrame, numbers: Numbers, design: Design) -> Drawn | Non
         )
         panel.plot(*_CORNERS[[0, 1, 2, 0]].T, color="0.3", linewidth=0.5)
         for method, end in ends[ends["dataset"] == run.dataset].groupby("method", sort=False):
-            panel.plot(*_in_plane(end[_WEIGHTS].to_numpy()), **looks[method])
+            panel.plot(*_in_plane(end[WEIGHTS].to_numpy()), **looks[method])
         for (x, y), corner in zip(
             [(-0.07, -0.02), (1.07, -0.02), (0.42, 0.87)], "ABC", strict=True
         ):
@@ -156,18 +120,14 @@ STUDY = Study(
     place=55,
     experiments=[
         Experiment(
-            WeighVote("weights"), choosers, "side_splits", budget="vote_budget", together=True
+            Weigh("weights"), choosers, budget="vote_budget", together=True, after=HYBRID_FITS
         )
     ],
     exhibits=[CEP_TABLE, LOSS_TABLE, Drawing("simplex", simplex)],
+    main_text=[],
     prose=prose,
-    claims=[
-        Beats(
-            "srfa",
-            ("majority", "equal"),
-            CEP_TABLE,
-            "Optimized weights ({method}) beat a simple vote.",
-            place=50,
-        )
+    claims=[BEATS_MAJORITY],
+    readings=lambda design: [
+        replace(BEATS_MAJORITY, rivals=["equal"], reading="equal weights as the rival")
     ],
 )

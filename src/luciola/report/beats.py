@@ -1,0 +1,80 @@
+"""The claim that one method beats others."""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+
+import pandas as pd
+
+from luciola.analysis.claims import SMALLEST_GAIN, Claim, Finding, add_contest, contest_verdict
+from luciola.analysis.comparison import set_means
+from luciola.analysis.design import ALL, Design
+from luciola.analysis.measures import CEP
+from luciola.analysis.numbers import Numbers
+from luciola.report.exhibits import Comparison
+from luciola.report.labels import counted, label, listed, p_value, signed
+
+
+@dataclass(frozen=True)
+class Beats(Claim):
+    """In the table `evidence`, the method is better than each rival."""
+
+    rivals: Sequence[str]
+    evidence: Comparison
+    wording: str = "{method} classifies better than {rivals}."
+    _: KW_ONLY
+    conditions: str = ""
+    """What else a reader must know of the test. Configuration keys go in braces."""
+    rule = (
+        "A claim that one method beats others is supported where Wilcoxon's signed-rank test over "
+        "the sets finds it better than each (5%, with Holm's correction within the claim). It is "
+        "not supported where, against any of them, the 95% interval of its mean gain lies wholly "
+        f"under {SMALLEST_GAIN:g} CEP points. Otherwise it is undecided."
+    )
+
+    def _usual_name(self) -> str:
+        return f"{self.evidence.name}:{self.method}"
+
+    def count(self, numbers: Numbers, runs: pd.DataFrame) -> None:
+        measure, chosen = self.evidence.measure, self.evidence.select(runs)
+        means = set_means(chosen, measure.name)
+        losses = -means if measure.higher_is_better else means
+        add_contest(numbers, self.key, losses, self.method, self.rivals)
+        if self.key in numbers:
+            size = {"sets": len(means), "splits": chosen["split"].nunique()}
+            numbers.add(self.key, ALL, ALL, size)
+
+    def finding(self, numbers: Numbers, design: Design) -> Finding | None:
+        if not (rivals := numbers.methods(self.key)):
+            return None
+        sets, splits = (numbers[self.key, ALL, ALL, name] for name in ("sets", "splits"))
+        evidence = "\n".join(self.against(rival, numbers) for rival in rivals)
+        if (measure := self.evidence.measure) != CEP:
+            evidence += f"\nThese gains are in points of {measure.name}, not of CEP."
+        if sets < 2:
+            evidence += "\nOne set is too few for a test across sets; see the marks in its table."
+        tested = (
+            f"Mean {'CEP' if measure == CEP else measure.name} on {counted(sets, 'set')}, "
+            f"{counted(splits, 'split')} of each. {self.conditions.format(**design.settings)}"
+        )
+        return Finding(
+            self.wording.format(method=label(self.method), rivals=listed(map(label, rivals))),
+            contest_verdict(numbers, self.key),
+            evidence,
+            tested=tested.strip(),
+            table=self.evidence.name,
+            methods=[self.method, *rivals],
+        )
+
+    def gain(self, rival: str, numbers: Numbers) -> list[str]:
+        """The mean gain with its interval; the sets won, tied and lost; and the p-value."""
+        gain, p, wins, ties, losses = (
+            numbers[self.key, ALL, rival, name] for name in ("gain", "p", "wins", "ties", "losses")
+        )
+        low, high = (numbers.get(self.key, ALL, rival, end) for end in ("low", "high"))
+        if low is None or high is None:
+            return [signed(gain)]
+        interval = f"{signed(gain)} ({signed(low)} to {signed(high)})"
+        return [interval, f"{wins:.0f}/{ties:.0f}/{losses:.0f}", p_value(p)]
+
+    def against(self, rival: str, numbers: Numbers) -> str:
+        return f"Gain over {label(rival)}: {', '.join(self.gain(rival, numbers))}."

@@ -1,0 +1,77 @@
+"""Cuts a table that is too wide or too long for a printed page into panels."""
+
+import textwrap
+from collections.abc import Iterator
+
+from luciola.report.table import Row, Table
+
+A4_WIDTH = 465.0  # points, between the margins
+_PAGE_LINES = 46
+_CHARACTER = 4.7  # points, on average, in bold \footnotesize
+_GUTTER = 4.0
+
+
+def heading_lines(text: str) -> list[str]:
+    longest_word = max(map(len, text.split()), default=0)
+    return textwrap.wrap(text, min(max(longest_word, 9), 14)) or [""]
+
+
+def stub_lines(text: str) -> list[str]:
+    return textwrap.wrap(text, 24) or [""]
+
+
+def _width(text: str) -> float:
+    """A cautious guess, in characters."""
+    narrow = sum(character in " .,()-ijlt" for character in text)
+    wide = sum(character.isupper() or character in "mw±%&" for character in text)
+    # LaTeX shows the code of a character that it lacks.
+    foreign = sum(
+        character > "\u017f" and character not in "†‡\N{EN DASH}\N{MINUS SIGN}"
+        for character in text
+    )
+    return len(text) - 0.45 * narrow + 0.4 * wide + 7 * foreign
+
+
+def column_groups(table: Table, page_width: float) -> list[range]:
+    """The fewest runs of columns, even in length, of which each fits the page beside the stubs."""
+    count = len(table.columns)
+    if table.prose_widths:
+        return [range(count)]
+    stubs = sum(
+        _GUTTER
+        + _CHARACTER * max(_width(line) for r in table.rows for line in stub_lines(r.stubs[s]))
+        for s in range(len(table.stubs))
+    )
+    widths = []
+    for place, heading in enumerate(table.columns):
+        cells = [row.cells[place] for row in table.rows]
+        needs = [_width(cell.text) + 0.85 * _width(cell.small) for cell in cells]
+        needs += [0.9 * _width(line) for line in heading_lines(heading)]
+        widths.append(_GUTTER + _CHARACTER * max(needs))
+    for panels in range(1, count + 1):
+        groups = [range(count * n // panels, count * (n + 1) // panels) for n in range(panels)]
+        if all(stubs + sum(widths[place] for place in group) <= page_width for group in groups):
+            break
+    return groups
+
+
+def row_groups(table: Table, page_width: float) -> Iterator[list[Row]]:
+    group: list[Row] = []
+    used = 0
+    for row in table.rows:
+        texts = [f"{stub}\n{row.note}".strip() for stub in row.stubs]
+        texts += [f"{cell.text}\n{cell.small}".strip() for cell in row.cells]
+        if table.prose_widths:
+            room = [share * page_width / _CHARACTER for share in table.prose_widths]
+            lines = max(
+                sum(int(len(line) / width) + 1 for line in text.splitlines())
+                for text, width in zip(texts, room, strict=True)
+            )
+        else:
+            lines = max(len(stub_lines(stub)) for stub in row.stubs)
+        if group and used + lines > _PAGE_LINES:
+            yield group
+            group, used = [], 0
+        group.append(row)
+        used += lines
+    yield group

@@ -1,0 +1,141 @@
+"""The optimizers on a tenth of the budget and on five times it, with the textbook FA too."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+import pandas as pd
+
+from luciola.analysis.claims import Claim
+from luciola.analysis.comparison import add_medians, set_means
+from luciola.analysis.design import ALL, Design
+from luciola.analysis.gaps import GAP_FLOOR, SOLVED_GAP
+from luciola.analysis.numbers import Numbers
+from luciola.methods import METHODS, Method
+from luciola.protocol.classify import MAIN, Classify
+from luciola.report.exhibits import BOLD_MEDIAN, OtherTable, median_rows
+from luciola.report.labels import counted, label, listed, scientific, with_footnotes
+from luciola.report.table import Cell, Row, Table
+from luciola.studies import HYBRID_FITS, Experiment, Study, comparison, optimizers
+from luciola.studies.optimum import FA_FINDS_MINIMUM, unsolved_sets
+
+TEXTBOOK = "fa-textbook"
+TASKS = {times: Classify(f"budget-x{times:g}") for times in (0.1, 1, 5)}
+usual = optimizers("fa", "pso", "ga", "abc", "srfa")
+
+
+def textbook(design: Design) -> list[Method]:
+    return [METHODS[TEXTBOOK]] if design.has("fa") else []
+
+
+def with_textbook(design: Design) -> list[Method]:
+    return [*usual(design), *textbook(design)]
+
+
+def at(times: float, runs: pd.DataFrame) -> pd.DataFrame:
+    """The runs on that budget, and the hybrid's, which it does not touch."""
+    is_shared = (runs["method"] == "hybrid") | (times == 1)
+    experiment = runs["experiment"]
+    return runs[(experiment == TASKS[times].name) | (experiment == MAIN.name) & is_shared]
+
+
+def gaps(times: float) -> str:
+    return f"gap:x{times:g}"
+
+
+def count(numbers: Numbers, runs: pd.DataFrame, design: Design) -> None:
+    for times in TASKS:
+        if len(searches := at(times, runs).query("method != 'hybrid'")):
+            add_medians(numbers, gaps(times), searches, "gap", GAP_FLOOR)
+            for method, cep in set_means(searches).mean().items():
+                numbers.add("budget", ALL, str(method), {f"cep:x{times:g}": cep})
+
+
+def solved(numbers: Numbers, times: float, method: str) -> int:
+    return len(numbers.datasets(gaps(times))) - len(unsolved_sets(numbers, method, gaps(times)))
+
+
+def budget_table(numbers: Numbers, design: Design) -> Table:
+    methods, budgets = numbers.methods("budget"), {t: design.evaluations(t) for t in TASKS}
+    rows = []
+    for method in methods:
+        counts = {n: solved(numbers, times, method) for times, n in budgets.items()}
+        ceps = {n: numbers["budget", ALL, method, f"cep:x{t:g}"] for t, n in budgets.items()}
+        cells = [Cell(str(sets), values={f"solved {n}": sets}) for n, sets in counts.items()]
+        cells += [Cell(f"{cep:.2f}", values={f"cep {n}": cep}) for n, cep in ceps.items()]
+        rows.append(Row([label(method)], cells))
+    shown = dict.fromkeys(budgets.values())
+    columns = [f"{what} at {n:,}" for what in ("Solved", "CEP") for n in shown]
+    note = (
+        f"Of {counted(len(numbers.datasets(gaps(1))), 'set')}, those with a median gap of "
+        f"{SOLVED_GAP:g} or less, and the mean CEP (%), by the number of evaluations. Over "
+        f"{counted(design.splits, 'split')}. The textbook FA has a constant random step, and no "
+        "floor on attraction."
+    )
+    title = "Sets solved and CEP, by the budget"
+    return Table("budget", title, ["Optimizer"], columns, rows, with_footnotes(note, methods))
+
+
+def gaps_table(numbers: Numbers, design: Design) -> Table:
+    methods, written = numbers.methods("budget"), partial(scientific, floor=GAP_FLOOR)
+    rows = [
+        replace(row, stubs=[f"{design.evaluations(times):,}", *row.stubs])
+        for times in TASKS
+        for row in median_rows(numbers, gaps(times), written, methods)
+    ]
+    note = with_footnotes(f"Median over {counted(design.splits, 'split')}. {BOLD_MEDIAN}", methods)
+    title, columns = "The gap to the exact optimum, by the budget", [label(m) for m in methods]
+    return Table("budget_gap", title, ["Evaluations", "Set"], columns, rows, note)
+
+
+def readings(design: Design) -> Iterator[Claim]:
+    for method in ("fa", TEXTBOOK):
+        for times in (t for t in TASKS if t != 1 or method == TEXTBOOK):
+            budget = design.evaluations(times)
+            reading = (
+                counted(budget, "evaluation") if method == "fa" else f"textbook FA at {budget:,}"
+            )
+            yield replace(
+                FA_FINDS_MINIMUM,
+                method=method,
+                gaps=gaps(times),
+                table="budget",
+                budget_times=times,
+                reading=reading,
+            )
+            evidence = replace(comparison.CEP_TABLE, name="budget", select=partial(at, times))
+            for claim in comparison.CLAIMS:
+                again = replace(claim, evidence=evidence, conditions="", reading=reading)
+                if claim.method == "fa":
+                    yield replace(again, method=method)
+                elif "fa" in claim.rivals and method == "fa":
+                    yield again
+
+
+def prose(numbers: Numbers, design: Design) -> Iterator[str]:
+    if {"fa", TEXTBOOK} <= set(numbers.methods("budget")):
+        budgets = listed(f"{design.evaluations(times):,}" for times in TASKS)
+        ours, plain = (listed(str(solved(numbers, t, m)) for t in TASKS) for m in ("fa", TEXTBOOK))
+        yield (
+            f"With {budgets} evaluations, FA solves {ours} sets. The textbook FA, whose random "
+            f"step never shrinks, solves {plain}."
+        )
+
+
+STUDY = Study(
+    name="budget",
+    section="Against the exact optimum",
+    place=22,
+    experiments=[
+        Experiment(MAIN, usual, "few_splits"),
+        replace(HYBRID_FITS, splits="few_splits"),
+        Experiment(TASKS[0.1], with_textbook, "few_splits", budget_times=0.1, together=True),
+        Experiment(TASKS[1], textbook, "few_splits"),
+        Experiment(TASKS[5], with_textbook, "few_splits", budget_times=5),
+    ],
+    exhibits=[OtherTable("budget", budget_table, count), OtherTable("budget_gap", gaps_table)],
+    main_text=["tables/budget"],
+    prose=prose,
+    readings=readings,
+    in_compare=False,
+)

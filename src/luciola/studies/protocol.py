@@ -1,0 +1,242 @@
+"""The exact optimum under each reading of what the paper leaves open: scaling, coding, splits."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+import pandas as pd
+
+from luciola.analysis.claims import Claim
+from luciola.analysis.design import ALL, Design
+from luciola.analysis.numbers import Numbers
+from luciola.datasets.scaling import CODINGS, SCALINGS, USUAL, Preprocessing
+from luciola.protocol.classify import MAIN
+from luciola.protocol.preprocessings import PREPROCESSINGS, EachPreprocessing
+from luciola.protocol.resampling import FileOrder, Unstratified
+from luciola.report import style
+from luciola.report.exhibits import Drawing, Drawn, OtherTable
+from luciola.report.labels import counted, label, with_footnotes
+from luciola.report.published import FIGURES, TYPICAL, any_recalled, figure_in, figures_for, placed
+from luciola.report.table import Cell, Row, Table
+from luciola.studies import (
+    HYBRID_FITS,
+    Experiment,
+    Study,
+    always,
+    comparison,
+    has_file_order,
+    is_benchmark,
+)
+
+TABLE, NEAREST = "protocol", "protocol:nearest"
+TASKS = {
+    "stratified": EachPreprocessing("stratified"),
+    "plain": EachPreprocessing("plain", resampling=Unstratified()),
+    "file order": EachPreprocessing("in-order", resampling=FileOrder()),
+}
+RANDOM = ("stratified", "plain")
+READINGS = {
+    f"{how.scaling}, {how.coding}, {splits}": (how, splits)
+    for how, splits in product(PREPROCESSINGS, TASKS)
+}
+RANDOM_READINGS = [name for name, (_, splits) in READINGS.items() if splits in RANDOM]
+OURS = f"{USUAL.scaling}, {USUAL.coding}, {RANDOM[0]}"
+
+
+def runs_under(how: Preprocessing, splits: str, runs: pd.DataFrame) -> pd.DataFrame:
+    """A set with no nominal column was run under one coding, which stands for both."""
+    names = [TASKS[splits].experiment(h) for h in (replace(how, coding=CODINGS[0]), how)]
+    both = pd.concat([runs[runs["experiment"] == name] for name in names])
+    return both.drop_duplicates(["dataset", "split"], keep="last")
+
+
+def count(numbers: Numbers, runs: pd.DataFrame, design: Design) -> None:
+    runs = runs[["experiment", "dataset", "split", "cep"]]
+    sets = list(runs_under(USUAL, RANDOM[0], runs)["dataset"].unique())
+    if not sets:
+        return
+    ceps = {
+        name: runs_under(*reading, runs).pivot(index="split", columns="dataset", values="cep")
+        for name, reading in READINGS.items()
+    }
+    means = pd.DataFrame({name: table.mean() for name, table in ceps.items()}).reindex(sets)
+    for name in means:
+        for dataset, mean in means[name].items():
+            numbers.add(TABLE, str(dataset), name, {"mean": mean})
+        # A file that is sorted by class has no file-order split.
+        stand_in = means[f"{name.rpartition(', ')[0]}, {RANDOM[0]}"]
+        numbers.add(TABLE, ALL, name, {"mean": means[name].fillna(stand_in).mean()})
+    least = {"best_for_each_set": means, "best_random_for_each_set": means[RANDOM_READINGS]}
+    numbers.add(TABLE, ALL, ALL, {name: of.min(axis=1).mean() for name, of in least.items()})
+
+    by_split = [ceps[name].mean(axis=1) for name in RANDOM_READINGS]
+    for dataset, method, cep, status in figures_for(sets):
+        if dataset != ALL:
+            numbers.add(NEAREST, dataset, method, {f"cep_{status}": cep})
+            continue
+        kindest = max(
+            (placed(cep, status, ours) for ours in by_split),
+            key=lambda p: (min(p["as_good"], p["as_bad"]), -abs(p["our_mean"] - cep)),
+        )
+        numbers.add(NEAREST, ALL, method, kindest)
+
+
+def best_reading(numbers: Numbers, dataset: str, among: Iterable[str] = READINGS) -> str:
+    means = {name: numbers.get(TABLE, dataset, name, "mean") for name in among}
+    return min(means, key=lambda name: np.inf if (mean := means[name]) is None else mean)
+
+
+def _mean(numbers: Numbers, dataset: str, reading: str, column: str) -> Cell:
+    mean = numbers[TABLE, dataset, reading, "mean"]
+    return Cell(f"{mean:.2f}", values={column: mean})
+
+
+def _about(design: Design) -> str:
+    return (
+        f"The random kinds have {counted(design.splits, 'split')}; plain ones ignore the classes. "
+        "A set whose file is sorted by class has no file-order split, and counts there with its "
+        "stratified mean."
+    )
+
+
+def protocol_table(numbers: Numbers, design: Design) -> Table:
+    rows = [
+        Row(
+            [how.scaling, how.coding],
+            [_mean(numbers, ALL, f"{how.scaling}, {how.coding}, {kind}", kind) for kind in TASKS],
+        )
+        for how in PREPROCESSINGS * (TABLE in numbers)
+    ]
+    note = f"The exact optimum's mean over the sets, by the kind of split. {_about(design)}"
+    title, columns = "CEP (%) under each protocol", [kind.capitalize() for kind in TASKS]
+    return Table(TABLE, title, ["Scaling", "Coding"], columns, rows, note)
+
+
+def best_table(numbers: Numbers, design: Design) -> Table:
+    def published(dataset: str) -> Cell:
+        figure = figure_in(numbers, NEAREST, dataset, "fa")
+        return figure.cell("fa") if figure else Cell()
+
+    rows = []
+    for dataset in numbers.datasets(TABLE):
+        best = best_reading(numbers, dataset)
+        cells = [_mean(numbers, dataset, OURS, "ours"), _mean(numbers, dataset, best, "best")]
+        cells += [published(dataset), Cell(best, values={"best protocol": best})]
+        rows.append(Row([dataset], cells))
+    if rows:
+        least = numbers[TABLE, ALL, ALL, "best_for_each_set"]
+        cells = [_mean(numbers, ALL, OURS, "ours"), Cell(f"{least:.2f}", values={"best": least})]
+        rows.append(Row(["Mean"], [*cells, published(ALL), Cell()], True))
+    note = with_footnotes(
+        "The best protocol is picked by its test error, to be as kind to the paper as we can; it "
+        "is no estimate of how well a method would do.",
+        [],
+        recalled=any_recalled(numbers, NEAREST, ["fa"]),
+    )
+    title, columns = "CEP (%) under each set's best protocol", ["Ours", "Best", "Published FA"]
+    return Table("protocol_best", title, ["Set"], [*columns, "Best protocol"], rows, note)
+
+
+def curve(runs: pd.DataFrame, numbers: Numbers, design: Design) -> Drawn | None:
+    if TABLE not in numbers:
+        return None
+    means = {name: numbers[TABLE, ALL, name, "mean"] for name in READINGS}
+    order = sorted(means, key=means.__getitem__)
+    figure = style.new_figure(4.3)
+    top, bottom = figure.subplots(2, 1, sharex=True, height_ratios=[3, 2])
+    top.plot([means[name] for name in order], "o", color="0.25", label="The exact optimum")
+    top.plot(order.index(OURS), means[OURS], "ko", ms=9, mfc="none", label="Our protocol")
+    least = numbers[TABLE, ALL, ALL, "best_for_each_set"]
+    top.axhline(least, color="0.25", linestyle=":", label="The best protocol for each set")
+    methods = [m for m in numbers.methods(NEAREST) if figure_in(numbers, NEAREST, ALL, m)]
+    for method, look in style.looks(methods, marker="").items():
+        look["label"] = f"Published {look['label']}{'*' * any_recalled(numbers, NEAREST, [method])}"
+        if published := figure_in(numbers, NEAREST, ALL, method):
+            top.axhline(published.cep, **look)
+    top.set(ylabel="Mean CEP (%)", xticks=[])
+    choices = [f"scaling: {s}" for s in SCALINGS] + [f"coding: {c}" for c in CODINGS]
+    choices += [f"splits: {kind}" for kind in TASKS]
+    for line, choice in enumerate(choices):
+        chosen = [x for x, name in enumerate(order) if choice.split(": ")[1] in name.split(", ")]
+        bottom.axhline(line, color="0.9", linewidth=0.6)
+        bottom.plot(chosen, [line] * len(chosen), "s", color="0.25", ms=3.5)
+    bottom.set_yticks(range(len(choices)), choices)
+    bottom.set(ylim=(len(choices) - 0.4, -0.6))
+    style.legend(figure, top)
+    note = with_footnotes("", [], recalled=any_recalled(numbers, NEAREST, methods))
+    style.footnote(
+        figure, f"The {len(order)} protocols, from the lowest error to the highest", note
+    )
+    caption = (
+        "A specification curve: the exact optimum's mean CEP over the sets under each protocol "
+        f"(above), and the choices that make it up (below). {_about(design)}"
+    )
+    return figure, caption
+
+
+def beside_the_hybrid(runs: pd.DataFrame) -> pd.DataFrame:
+    """The hybrid's runs, and the exact optimum's under each preprocessing, on the same splits."""
+    exact = pd.concat(
+        runs_under(how, RANDOM[0], runs).assign(method=f"Exact ({how.scaling}, {how.coding})")
+        for how in PREPROCESSINGS
+    )
+    hybrid, keys = runs[runs["experiment"] == MAIN.name], ["dataset", "split"]
+    shared = hybrid[keys].merge(exact[keys].drop_duplicates())
+    return pd.concat([hybrid, exact]).merge(shared)
+
+
+def readings(design: Design) -> Iterator[Claim]:
+    for claim in TYPICAL:
+        reading = f"the kindest of {len(RANDOM_READINGS)} protocols"
+        yield replace(claim, numbers=NEAREST, table=TABLE, reading=reading)
+    yield replace(
+        comparison.HYBRID_BEATS_CENTROIDS,
+        rivals=[f"Exact ({how.scaling}, {how.coding})" for how in PREPROCESSINGS],
+        evidence=replace(comparison.CEP_TABLE, name=TABLE, select=beside_the_hybrid),
+        conditions="",
+        reading=f"exact centroids under {len(PREPROCESSINGS)} preprocessings",
+    )
+
+
+def prose(numbers: Numbers, design: Design) -> Iterator[str]:
+    def outcome(among: Iterable[str], statistic: str) -> str:
+        best = best_reading(numbers, ALL, among)
+        return (
+            f"the best ({best}) gives a mean CEP of {numbers[TABLE, ALL, best, 'mean']:.2f}, and "
+            f"the best for each set {numbers[TABLE, ALL, ALL, statistic]:.2f}"
+        )
+
+    text = (
+        f"Our page of the paper leaves scaling and coding open, so we tried {len(READINGS)} "
+        f"protocols. On random splits, {outcome(RANDOM_READINGS, 'best_random_for_each_set')}. "
+        f"With the file-order split too, {outcome(READINGS, 'best_for_each_set')}"
+    )
+    if figure := figure_in(numbers, NEAREST, ALL, "fa"):
+        text += f". The published {label('fa')} figures average {figure}"
+    yield with_footnotes(f"{text}.", [], recalled=bool(figure and figure.is_recalled))
+
+
+STUDY = Study(
+    name="protocol",
+    section="The published figures",
+    place=32,
+    experiments=[
+        *(
+            Experiment(TASKS[kind], always("exact"), "protocol_splits", sets=is_benchmark, batch=5)
+            for kind in RANDOM
+        ),
+        Experiment(TASKS["file order"], always("exact"), splits=None, sets=has_file_order),
+        replace(HYBRID_FITS, sets=is_benchmark),
+    ],
+    exhibits=[
+        Drawing(TABLE, curve),
+        OtherTable(TABLE, protocol_table, count),
+        OtherTable("protocol_best", best_table),
+    ],
+    main_text=[f"figures/{TABLE}"],
+    prose=prose,
+    readings=readings,
+    reads=[FIGURES],
+    in_compare=False,
+)

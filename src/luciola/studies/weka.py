@@ -1,0 +1,125 @@
+"""The paper's whole comparison: FA, ABC and PSO beside nine of Weka's classifiers."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import pandas as pd
+
+from luciola.analysis.claims import Finding, Whose, is_ahead
+from luciola.analysis.design import ALL, Design
+from luciola.analysis.measures import CEP
+from luciola.analysis.numbers import Numbers
+from luciola.methods import WEKA_CLASSES
+from luciola.protocol.classify import MAIN
+from luciola.protocol.weka import Weka, weka_methods, why_not
+from luciola.report.beats import Beats
+from luciola.report.exhibits import Comparison, OtherTable
+from luciola.report.labels import RECALLED, counted, label, listed
+from luciola.report.table import Cell, Table
+from luciola.studies import Experiment, Study, among
+
+OTHERS = [f"weka-{name}" for name in WEKA_CLASSES]
+RANKING = "weka_ranking"
+_BEHIND_GAIN = [("gain", "low", "high"), ("wins", "ties", "losses"), ("p",)]
+_WHICH = "The paper's abstract confirms nine other classifiers; which nine is recalled*."
+TABLE = Comparison(
+    "weka",
+    CEP,
+    "CEP (%) of the paper's twelve methods",
+    f"{_WHICH} {RECALLED}",
+    select=lambda runs: runs[runs["method"] != "exact"],
+)
+
+
+@dataclass(frozen=True)
+class Leads(Beats):
+    """With so many rivals, the evidence is where the method stands among them."""
+
+    def finding(self, numbers: Numbers, design: Design) -> Finding | None:
+        if not (finding := super().finding(numbers, design)):
+            return None
+        rivals, order = numbers.methods(self.key), TABLE.order(numbers)
+        ahead, behind = (
+            listed(label(r) for r in rivals if is_ahead(numbers, self.key, ALL, r, side))
+            for side in (True, False)
+        )
+        evidence = (
+            f"By mean CEP, {label(self.method)} is number {order.index(self.method) + 1} of "
+            f"{len(order)}. Significantly worse than it: {ahead}. Better: {behind}.\n"
+            + self.against(next(method for method in order if method in rivals), numbers)
+        )
+        table = RANKING if len(numbers.datasets(TABLE.name)) > 1 else TABLE.name
+        return replace(finding, evidence=evidence, table=table, is_recalled=True)
+
+
+CLAIM = Leads(
+    "fa",
+    OTHERS,
+    TABLE,
+    "{method} classifies better than the paper's nine other classifiers*.",
+    conditions="Weka with its defaults; FA with {budget:,} evaluations.",
+    whose=Whose.PAPER,
+    place=12,
+)
+AT_ITS_BEST = Beats(
+    "exact",
+    OTHERS,
+    replace(TABLE, select=lambda runs: runs),
+    name=CLAIM.name,
+    reading="the exact optimum in FA's place",
+)
+
+
+def count(numbers: Numbers, runs: pd.DataFrame, design: Design) -> None:
+    if "weka_version" in runs:
+        for version in runs["weka_version"].dropna().unique():
+            numbers.add(
+                "weka_version", ALL, version, {"runs": sum(runs["weka_version"] == version)}
+            )
+
+
+def ranking_table(numbers: Numbers, design: Design) -> Table:
+    table = TABLE.league(RANKING, "The paper's twelve methods, ranked", numbers, design)
+    columns = ["FA's gain", "Sets won, tied, lost", "Wilcoxon, Holm"]
+    rows = []
+    for method, row in zip(TABLE.order(numbers), table.rows, strict=False):
+        cells = [Cell()] * len(columns)
+        if method in numbers.methods(CLAIM.key):
+            cells = [
+                Cell(text, values={name: numbers[CLAIM.key, ALL, method, name] for name in names})
+                for text, names in zip(CLAIM.gain(method, numbers), _BEHIND_GAIN, strict=True)
+            ]
+        rows.append(replace(row, cells=row.cells + cells))
+    note = (
+        f"{table.note} FA's gain is the row's CEP less FA's, with its 95% interval. {_WHICH} "
+        f"{RECALLED}"
+    )
+    return replace(table, columns=table.columns + columns, rows=rows, note=note)
+
+
+def prose(numbers: Numbers, design: Design) -> Iterator[str]:
+    yield (
+        f"We ran Weka {listed(numbers.methods('weka_version'))} with its default settings on "
+        f"{counted(design.splits, 'split')} of the main comparison. It gets the columns unscaled, "
+        f"with nominal ones and missing cells as they are. {_WHICH} {RECALLED}"
+    )
+
+
+STUDY = Study(
+    name="weka",
+    section="The paper's other classifiers",
+    place=35,
+    experiments=[
+        Experiment(MAIN, among("fa", "abc", "pso", "exact"), "side_splits"),
+        Experiment(
+            Weka("weka"), lambda _: weka_methods(), "side_splits", together=True, batch=1 / 6
+        ),
+    ],
+    exhibits=[TABLE, OtherTable(RANKING, ranking_table, count)],
+    main_text=[f"tables/{RANKING}"],
+    prose=prose,
+    claims=[CLAIM],
+    readings=lambda design: [AT_ITS_BEST],
+    is_extended=True,
+    why_not=why_not,
+)

@@ -1,0 +1,79 @@
+"""The main comparison and the hybrid's claims, on sets that played no part in our settings."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+import pandas as pd
+
+from luciola.analysis.claims import Claim
+from luciola.analysis.comparison import add_medians
+from luciola.analysis.design import Design
+from luciola.analysis.gaps import GAP_FLOOR
+from luciola.analysis.numbers import Numbers
+from luciola.protocol.classify import MAIN
+from luciola.report.exhibits import Comparison, OtherTable
+from luciola.report.labels import counted
+from luciola.studies import Study, ablation, comparison, only, optimum, weights
+
+WHERE, READING = ", on the wider sets", "the wider sets"
+
+
+def again(table: Comparison, study: Study) -> Comparison:
+    """The study's table, from that study's runs among these."""
+
+    def select(runs: pd.DataFrame) -> pd.DataFrame:
+        is_own = runs["experiment"] == study.experiments[0].task.name
+        is_fitted_hybrid = (runs["method"] == "hybrid") & (study is ablation.STUDY)
+        return table.select(runs[is_own | is_fitted_hybrid])
+
+    name, title = f"wider_{table.name}", table.title + WHERE
+    return replace(table, name=name, title=title, select=select, with_intervals=False)
+
+
+TABLES = {
+    "cep": again(comparison.CEP_TABLE, comparison.STUDY),
+    "ablation": again(ablation.PARTS_TABLE, ablation.STUDY),
+    "weights_cep": again(weights.CEP_TABLE, weights.STUDY),
+}
+
+
+def count_gaps(numbers: Numbers, runs: pd.DataFrame, design: Design) -> None:
+    if design.optimizers:
+        searches = only(*(method.name for method in design.optimizers), of=[MAIN])(runs)
+        add_medians(numbers, "wider_gap", searches, "gap", GAP_FLOOR)
+
+
+def readings(design: Design) -> Iterator[Claim]:
+    yield replace(optimum.FA_FINDS_MINIMUM, gaps="wider_gap", table="wider_gap", reading=READING)
+    claims = [*comparison.CLAIMS, ablation.BEATS_LEARNERS, ablation.BEATS_ENSEMBLES]
+    for claim in [*claims, weights.BEATS_MAJORITY]:
+        yield replace(claim, evidence=TABLES[claim.evidence.name], reading=READING)
+
+
+def prose(numbers: Numbers, design: Design) -> Iterator[str]:
+    yield (
+        "The hybrid's mix of learners was chosen with the benchmark sets in view. So we reran the "
+        f"main comparison on {counted(len(numbers.datasets('wider_cep')), 'other UCI set')}, "
+        "which played no part in any of our settings."
+    )
+
+
+STUDY = Study(
+    name="wider",
+    section="The wider sets",
+    place=58,
+    configuration="wider.yaml",
+    experiments=[e for m in (comparison, ablation, weights) for e in m.STUDY.experiments],
+    exhibits=[
+        OtherTable("wider", partial(TABLES["cep"].league, "wider", f"The methods ranked{WHERE}")),
+        *TABLES.values(),
+        OtherTable(
+            "wider_gap", partial(optimum.gap_table, name="wider_gap", where=WHERE), count_gaps
+        ),
+    ],
+    main_text=["tables/wider"],
+    prose=prose,
+    readings=readings,
+    is_extended=True,
+)
