@@ -1,4 +1,5 @@
-# Downloads the 13 sets, recomputes every result, and fails if a reported number has moved.
+# Downloads the data, recomputes the main job and a sample of the extended one, and fails if a
+# reported number has moved.
 name: CI
 on:
   push:
@@ -19,7 +20,7 @@ jobs:
       - uses: actions/cache@v4
         with:
           path: data/downloads
-          key: data-${{ hashFiles('src/luciola/datasets/catalogue.py') }}
+          key: data-${{ hashFiles('src/luciola/datasets/catalogue.py', 'workflow/wider.yaml') }}
       - run: .ci/run
       - uses: actions/upload-artifact@v4
         if: always()
