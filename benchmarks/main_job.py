@@ -49,7 +49,8 @@ def main() -> None:
     for part, seconds in (parts | {"all": total}).items():
         print(f"{part:40}{seconds:7.0f} s {seconds / total:6.1%}")
     print(f"{jobs} jobs; {wall:.0f} s on the clock; the largest process took {peak:.0f} MB.")
-    print(runs.groupby("experiment")["fit_seconds"].sum().round().to_string())
+    tasks = runs["experiment"].str.partition(":")[0].rename("task")
+    print(runs.groupby(tasks)["fit_seconds"].sum().round().to_string())
 
 
 if __name__ == "__main__":

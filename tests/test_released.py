@@ -9,6 +9,7 @@ import pytest
 
 from luciola import LuciolaError, load_runs
 from luciola.analysis.numbers import to_csv
+from luciola.cli import main
 
 RUN = ["experiment", "dataset", "method", "split", "repeat"]
 
@@ -75,3 +76,12 @@ def test_a_folder_that_cannot_be_loaded_says_why(tmp_path):
         load_runs(tmp_path)
     with pytest.raises(LuciolaError, match="not as Luciola wrote it"):
         load_runs(tmp_path / "b")
+
+
+def test_a_label_that_has_since_become_a_built_in_name_is_still_the_users(tmp_path):
+    mine = "fa-textbook=luciola.optimizers.fa:Firefly(beta_min=0)"
+    small = ["--methods", "fa", "--splits", "2", "--budget", "100", "--side-studies", "budget"]
+    main(["compare", "iris", "--out", str(tmp_path), "--add", mine, *small])
+    runs = load_runs(tmp_path).query("method == 'fa-textbook'")
+    assert len(runs) == 2 * 3
+    assert runs["job"].str.contains("/fa-textbook/").all()

@@ -46,10 +46,17 @@ def test_the_extended_job_is_accepted_quoted_and_sampled(project):
     assert all(text in page for text in ('id="table-weka_ranking"', "did not repeat"))
     assert (project.committed(), project.jobs()) == (committed, jobs)
 
-    assert "runs of the sample agree" in project.run("sample")
+    assert "numbers of the sample agree" in project.run("sample")
     file = project.root / "data/extended/weka.csv"
     file.write_text(re.sub(r"(sample:weka,iris,weka-vfi,weka,).*", r"\g<1>99", file.read_text()))
-    assert "changed: sample:weka,iris,weka-vfi,weka was 99" in project.run("sample", fails=True)
+    project.edit("src/luciola/analysis/claims.py", "means[r] - means[champion]", "means[r] + 1")
+    output = project.run("sample", fails=True)
+    assert "changed: sample:weka,iris,weka-vfi,weka was 99" in output
+    assert "changed: sample:weka,all,weka-vfi,claim:weka:fa:gain" in output
+
+    assert "exhibits_weka" in project.run("-n", "--forceall")
+    project.configure(budget=300)
+    assert "exhibits_weka" not in project.run("-n", "--forceall")
 
 
 def test_without_weka_or_a_wider_set_the_rest_runs_and_nothing_is_committed(project):

@@ -59,6 +59,7 @@ def test_only_the_shipped_configuration_is_the_main_study(changes, study):
             "64 hexadecimal",
         ),
         ({"extra_datasets": [{"file": "https://x.invalid/a", "sha256": "f" * 64}]}, "file's name"),
+        ({"extra_datasets": [{"file": "http://[::1/a.csv", "sha256": "f" * 64}]}, "needs a host"),
         ({"side_studies": ["weka"]}, "Unknown study"),
         ({"methods": ["psoo"]}, "Did you mean 'pso'"),
         ({"methods": ["grid"]}, "Unknown method 'grid'"),

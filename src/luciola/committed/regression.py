@@ -7,17 +7,17 @@ from pathlib import Path
 
 from luciola.analysis.design import Design
 from luciola.analysis.numbers import Key, Numbers
-from luciola.analysis.sample import add_sample, sample_table
 from luciola.committed.publish import REPORTED, is_checkout, publication, publish, readme_with
 from luciola.errors import LuciolaError
 from luciola.locations import data_file
 from luciola.pipeline.plan import PLAN, REPORT, SAMPLE, Plan, reported_name
 from luciola.pipeline.runs import failures, read_runs
+from luciola.pipeline.sample import add_sample, sample_table
 from luciola.pipeline.stages import numbers_of, require_success
 from luciola.report import contents
 from luciola.report.exhibits import Drawing
 from luciola.storage import holds, write
-from luciola.studies import Study
+from luciola.studies import Study, all_studies
 
 
 def differences(computed: Numbers, reported: Numbers, studies: Iterable[Study]) -> list[str]:
@@ -64,18 +64,19 @@ def check(plan: Plan) -> str:
 
 
 def check_sample(plan: Plan) -> str:
-    """The first split of each extended study, against the errors that it had in the full run."""
+    """The first split of each extended study, against what it gave in the full run."""
     require_official(plan, SAMPLE)
     computed = Numbers()
     reported: dict[Key, float] = {}
     for study, jobs in plan.sample.items():
         if failed := failures(plan, jobs):
             raise LuciolaError("\n".join(f"{name} failed: {why}" for name, why in failed.items()))
-        add_sample(computed, study, read_runs(plan, jobs, plan.design(SAMPLE)))
+        design = plan.design(SAMPLE)
+        add_sample(computed, all_studies()[study], read_runs(plan, jobs, design), design)
         numbers = Numbers.read(data_file(reported_name(study))).items()
         reported |= {key: value for key, value in numbers if key[0] == sample_table(study)}
     _require_none(differences(computed, Numbers(reported), []), "extended accept")
-    return f"All {len(reported)} runs of the sample agree with the reported ones."
+    return f"All {len(reported)} numbers of the sample agree with the reported ones."
 
 
 def accept(plan: Plan) -> str:

@@ -13,6 +13,8 @@ from luciola.methods import METHODS, Method
 from luciola.protocol.building import is_optimizer, load
 
 _OWN_METHOD = re.compile(r"(?:(?P<name>.+?)=)?(?P<source>[\w.-]+:[\w.]+)(?P<call>\(.*\))?")
+# Built-in names that a stored configuration may have given to a method of its own.
+_FREE_IN_FORMAT_1 = ("fa-textbook", "base-network", "weka-")
 _EXAMPLE = "module:Name or label=module:Name(setting=1)"
 
 
@@ -65,7 +67,7 @@ def _parse(entry: str | dict[str, Any]) -> Method:
             f"Cannot read the settings in {entry!r}; write name=value, with words in quotes."
         ) from None
     name, source = match["name"] or match["source"].partition(":")[2], match["source"]
-    if name in (*METHODS, ALL):
+    if name in (*METHODS, ALL) and not name.startswith(_FREE_IN_FORMAT_1):
         raise LuciolaError(f"The method name {name!r} is taken; write label={source} with another.")
     if absent := [file for file in files if not Path(file).exists()]:
         raise LuciolaError(f"{name} lists {absent[0]} under 'files', but there is no such file.")

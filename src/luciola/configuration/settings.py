@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from typing import Any
+from urllib.parse import urlsplit
 
 from luciola.analysis.design import ALL
 from luciola.configuration.files import read_yaml
@@ -100,8 +101,13 @@ def _check_source(options: ReadOptions) -> None:
             "An address and 'sha256' go together: give both in a configuration's "
             "'extra_datasets', or name a file on this machine with neither."
         )
-    if options.is_address and not options.path.suffix:
-        raise LuciolaError("The address must end in a file's name, such as data.csv.")
+    if options.is_address:
+        try:
+            is_whole = bool(urlsplit(options.file).hostname and options.path.suffix)
+        except ValueError:
+            is_whole = False
+        if not is_whole:
+            raise LuciolaError("An address needs a host and a file's name: https://HOST/data.csv.")
     if not options.is_address and options.openml_id is None:
         check_file(options.path)
 

@@ -1,6 +1,6 @@
 """Gets one data set, a benchmark or a user's, as prepared arrays and a description."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -35,9 +35,8 @@ def gather(
         from luciola.datasets.addressed import fetch
         from luciola.datasets.own import read_own
 
-        if options.is_address:
-            options = replace(options, file=str(fetch(name, options, cache, downloader)))
-        reading = read_own(options, cache)
+        copy = fetch(name, options, cache, downloader) if options.is_address else None
+        reading = read_own(options, cache, copy)
         data, notes = Prepared.from_frame(reading.data, reading.target), reading.notes
     else:
         from luciola.datasets.sources import cache_folder, load_table

@@ -22,9 +22,10 @@ class Reading:
     """How the file was read, and what was left out."""
 
 
-def read_own(options: ReadOptions, cache: Path | None = None) -> Reading:
+def read_own(options: ReadOptions, cache: Path | None = None, copy: Path | None = None) -> Reading:
+    """`copy` is where the file lies, if the options give its address."""
     try:
-        return _read(read_sheet(options, cache), options)
+        return _read(read_sheet(replace(options, file=str(copy or options.file)), cache), options)
     except LuciolaError as error:
         raise LuciolaError(f"{options.file}: {error}") from None
 

@@ -16,6 +16,8 @@ from luciola.studies import Study, all_studies
 
 PLAN, REPORT, PAPER = "plan", "report", "paper"
 EXTENDED, SAMPLE = "extended", "sample"
+SETUP = "setup"
+"""The table of numbers that holds each extended study's `setup`."""
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from luciola.analysis.design import Design
+from luciola.analysis.design import ALL, Design
+from luciola.analysis.numbers import Numbers
 from luciola.configuration.method_entries import methods_of
 from luciola.configuration.settings import Settings, own_datasets, resolve
 from luciola.datasets.catalogue import CATALOGUE
@@ -19,7 +20,7 @@ from luciola.errors import LuciolaError
 from luciola.locations import data_file
 from luciola.pipeline import receipts
 from luciola.pipeline.code import Code, describe
-from luciola.pipeline.plan import PAPER, PLAN, REPORT, SAMPLE, Plan, Stage, reported_name
+from luciola.pipeline.plan import PAPER, PLAN, REPORT, SAMPLE, SETUP, Plan, Stage, reported_name
 from luciola.protocol.job import DatasetFile, Job
 from luciola.report.verdicts import VERDICTS
 from luciola.storage import checksum
@@ -44,10 +45,16 @@ def make_plan(
         if sample and name not in plan.prevented:
             _add_study(plan, plan.sample, study, code, most_splits=1)
         reported = data_file(reported_name(name))
-        if not extended and plan.is_main_study and reported.exists():
+        if not extended and plan.is_main_study and _can_quote(reported, study, plan):
             plan.quoted[name], plan.needs[name] = reported, {}
     _add_stages(plan, code)
     return plan
+
+
+def _can_quote(reported: Path, study: Study, plan: Plan) -> bool:
+    """After an edit to config.yaml, the reported numbers may be those of other settings."""
+    setup = study.setup(Design(plan.settings, plan.methods))
+    return reported.exists() and Numbers.read(reported).get(SETUP, ALL, ALL, study.name) == setup
 
 
 def _key(*parts: object) -> str:

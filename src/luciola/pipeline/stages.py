@@ -8,16 +8,16 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from luciola.analysis.design import Design
+from luciola.analysis.design import ALL, Design
 from luciola.analysis.measures import with_measures
 from luciola.analysis.numbers import Numbers
-from luciola.analysis.sample import add_sample
 from luciola.errors import LuciolaError
 from luciola.ledger import Ledger
 from luciola.pipeline import receipts
 from luciola.pipeline.code import Code
-from luciola.pipeline.plan import PAPER, PLAN, REPORT, Plan
+from luciola.pipeline.plan import PAPER, PLAN, REPORT, SETUP, Plan
 from luciola.pipeline.runs import failures, read_runs
+from luciola.pipeline.sample import add_sample
 from luciola.protocol.building import definition
 from luciola.protocol.runner import FORMAT
 from luciola.report import contents
@@ -139,20 +139,22 @@ def _part(plan: Plan, name: str) -> Made:
     study = all_studies()[name]
     # With none of its own configuration's sets a study is left out, and the others go on.
     design = plan.design(name) if study.configuration else _design(plan, name)
-    runs = with_measures(read_runs(plan, plan.needs[name], design), study.all_measures)
+    runs = read_runs(plan, plan.needs[name], design)
     if len(runs):  # a method that failed on one set or batch is left out of the whole study
         runs = runs[~runs["method"].isin(failures(plan, plan.needs[name]))]
+    stored, runs = runs, with_measures(runs, study.all_measures)
     if name in plan.quoted:
         numbers = Numbers.read(plan.quoted[name])
     else:
         numbers = study.numbers(runs, design)
         if study.is_extended:
-            add_sample(numbers, name, runs)
+            add_sample(numbers, study, stored, design)
+            numbers.add(SETUP, ALL, ALL, {name: study.setup(design)})
     pictures = contents.pictures(study, runs, numbers, design)
     files = contents.table_files(study.tables(numbers, design).values())
     files |= contents.figure_files(pictures)
-    stored = json.dumps([[*key, value] for key, value in numbers.items()])
-    return files, {"numbers": stored, "captions": {p.name: p.caption for p in pictures}}
+    rows = json.dumps([[*key, value] for key, value in numbers.items()])
+    return files, {"numbers": rows, "captions": {p.name: p.caption for p in pictures}}
 
 
 def _verdicts(plan: Plan) -> Made:

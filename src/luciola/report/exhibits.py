@@ -26,6 +26,7 @@ CLEAR = "‡"
 _MARKS = (
     f"Bold: the best figure, however slight its lead. {CLEAR} It beats each other one at 5%, by"
 )
+_NO_CLEAR_LEAD = "Bold: the best mean. Wilcoxon's test (5%) does not tell it from all the others."
 BOLD_MEDIAN = f"{_MARKS} Wilcoxon's paired test."
 _BOLD_MEAN = f"{_MARKS} a corrected paired t-test (Nadeau and Bengio)"
 
@@ -52,6 +53,8 @@ class Comparison:
     """Picks its runs from the study's."""
     labels: Mapping[str, str] = field(default_factory=dict)
     """For columns that are no method's."""
+    splits: str = ""
+    """The configuration key of its splits, where they are not the study's."""
     with_intervals: bool = False
     tolerance: float = 0.0
     """How far, relatively, its numbers may differ from the reported ones."""
@@ -74,9 +77,10 @@ class Comparison:
             )
 
         rows = [Row([dataset], [cell(dataset, m) for m in methods]) for dataset in datasets]
+        splits = design.count(self.splits) if self.splits else design.splits
         note = (
             f"{self.about or self.measure.about} Mean ± standard deviation over "
-            f"{counted(design.splits, 'split')}. {_BOLD_MEAN}"
+            f"{counted(splits, 'split')}. {_BOLD_MEAN}"
         )
         if len(datasets) > 1:
             rows.append(Row(["Mean"], [cell(ALL, m) for m in methods], True))
@@ -107,9 +111,11 @@ class Comparison:
             mean, rank = numbers[*key, "mean"], numbers[*key, "rank"]
             cells = [marked(numbers, key, f"{mean:.2f}", mean=mean)]
             rows.append(Row([label(method)], [*cells, Cell(f"{rank:.2f}", values={"rank": rank})]))
+        is_clear = any(numbers[self.name, ALL, method, "clear"] for method in methods)
         note = (
             f"Over {counted(sets, 'set')}, with {counted(design.splits, 'split')} of each. Rank 1 "
-            f"is the best on a set. {_MARKS} Wilcoxon's test over the sets."
+            "is the best on a set. "
+            + (f"{_MARKS} Wilcoxon's test over the sets." if is_clear else _NO_CLEAR_LEAD)
         )
         columns = [f"Mean {self.measure.name.upper()} (%)", "Mean rank"]
         return Table(name, title, ["Method"], columns, rows, with_footnotes(note, methods))

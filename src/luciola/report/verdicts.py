@@ -69,7 +69,8 @@ def verdicts_for_readme(found: Sequence[Judged]) -> Table:
     rows = []
     for judged in found:
         finding = judged.finding
-        verdict = Cell(verdict_of(finding), _leaning(finding), bold=True)
+        leaning = f"(if recalled rightly: {finding.verdict})" * finding.is_provisional
+        verdict = Cell(verdict_of(finding), leaning, bold=True)
         cells = [Cell(judged.claim.whose), verdict, Cell(_in_brief(judged) or "None was tried.")]
         rows.append(Row([finding.claim], cells))
     columns = ["Whose", "Verdict", "Other readings"]

@@ -4,12 +4,14 @@ Planning imports them all, so each imports scikit-learn, numba and matplotlib on
 them.
 """
 
+import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
 from typing import Any
+from zlib import crc32
 
 import pandas as pd
 
@@ -117,6 +119,13 @@ class Study:
             replace(design, settings=design.settings | self.changes),
         )
         return replace(design, splits=design.count(first.splits), resampling=first.task.resampling)
+
+    def setup(self, design: Design) -> int:
+        """A checksum of the settings that decide its runs. Numbers are quoted only under theirs."""
+        view = self.view(design)
+        keys = ("seed", "datasets", "extra_datasets", "budget", "vote_budget")
+        runs = [([m.name for m in e.methods(view)], view.count(e.splits)) for e in self.experiments]
+        return crc32(json.dumps([[view.settings[key] for key in keys], runs]).encode())
 
     def numbers(self, runs: pd.DataFrame, design: Design) -> Numbers:
         numbers, design = Numbers(), self.view(design)

@@ -35,7 +35,7 @@ BEATS_LEARNERS = Beats(
     "hybrid",
     (*BASE_LEARNERS, "base-network"),
     PARTS_TABLE,
-    "The hybrid† beats each of its base learners alone.",
+    "The hybrid† beats each single learner that it is built from.",
     whose=Whose.THESIS,
     place=40,
 )

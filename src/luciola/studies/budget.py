@@ -25,7 +25,8 @@ usual = optimizers("fa", "pso", "ga", "abc", "srfa")
 
 
 def textbook(design: Design) -> list[Method]:
-    return [METHODS[TEXTBOOK]] if design.has("fa") else []
+    is_taken = any(method.own and method.name == TEXTBOOK for method in design.methods)
+    return [METHODS[TEXTBOOK]] if design.has("fa") and not is_taken else []
 
 
 def with_textbook(design: Design) -> list[Method]:
@@ -69,8 +70,7 @@ def budget_table(numbers: Numbers, design: Design) -> Table:
     note = (
         f"Of {counted(len(numbers.datasets(gaps(1))), 'set')}, those with a median gap of "
         f"{SOLVED_GAP:g} or less, and the mean CEP (%), by the number of evaluations. Over "
-        f"{counted(design.splits, 'split')}. The textbook FA has a constant random step, and no "
-        "floor on attraction."
+        f"{counted(design.splits, 'split')}."
     )
     title = "Sets solved and CEP, by the budget"
     return Table("budget", title, ["Optimizer"], columns, rows, with_footnotes(note, methods))
@@ -117,8 +117,9 @@ def prose(numbers: Numbers, design: Design) -> Iterator[str]:
         budgets = listed(f"{design.evaluations(times):,}" for times in TASKS)
         ours, plain = (listed(str(solved(numbers, t, m)) for t in TASKS) for m in ("fa", TEXTBOOK))
         yield (
-            f"With {budgets} evaluations, FA solves {ours} sets. The textbook FA, whose random "
-            f"step never shrinks, solves {plain}."
+            f"With {budgets} evaluations, FA solves {ours} sets. The textbook FA solves {plain}: "
+            "its random step never shrinks, and with many inputs its attraction fades to nothing. "
+            "It is untuned, so its readings say less of FA than the others do."
         )
 
 

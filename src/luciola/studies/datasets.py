@@ -42,9 +42,11 @@ def datasets_table(numbers: Numbers, design: Design) -> Table:
 
 def prose(numbers: Numbers, design: Design) -> Iterator[str]:
     yield (
-        "We worked from one page of the paper and one section of the thesis. SRFA, and RFA without "
-        "its scattering, are our reconstructions from the abstract of Pandit et al. (2018), so a "
-        "verdict on them is not one on the authors' code."
+        "We worked from the paper's abstract and one of its pages, and from one section of the "
+        "thesis. The abstract sets FA against ABC, PSO and nine other methods, and concludes only "
+        "that FA clusters efficiently; that FA comes out ahead is our reading of it. SRFA, and "
+        "RFA without its scattering, are our reconstructions from the abstract of Pandit et al. "
+        "(2018), so a verdict on them is not one on the authors' code."
     )
     names = {info.name for info in design.datasets if not info.own}
     entries = {name: entry for name, entry in CATALOGUE.items() if name in names}

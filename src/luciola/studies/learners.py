@@ -1,6 +1,6 @@
 """The hybrid and its parts on each family of base learners that the thesis names."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -16,12 +16,13 @@ from luciola.protocol.classify import MAIN
 from luciola.protocol.confidences import ENSEMBLES
 from luciola.protocol.revote import OnFamily
 from luciola.report.exhibits import Comparison, OtherTable
-from luciola.report.labels import counted, label, listed, with_footnotes
+from luciola.report.labels import label, with_footnotes
 from luciola.report.table import Cell, Row, Table
 from luciola.studies import Experiment, Study, ablation, among, comparison, only, weights
 
 FAMILIES = {"tree": "trees", "network": "neural networks", "svm": "SVMs"}
 TASKS = {learner: OnFamily(f"learners-{learner}", learner) for learner in FAMILIES}
+SPLITS = {"tree": "splits", "network": "few_splits", "svm": "splits"}  # networks are slow
 RIVALS = ("fa", "pso", "ga", "random-forest", "svc")
 
 
@@ -40,35 +41,39 @@ TABLES = {
         f"CEP (%) of the hybrid of {family}, and of its parts",
         "One learner alone, each ensemble alone, and three votes of the same fitted ensembles.",
         select=only(*parts_of(learner), of=[TASKS[learner]]),
+        splits=SPLITS[learner],
     )
     for learner, family in FAMILIES.items()
 }
 
 
-def with_rivals(learner: str, runs: pd.DataFrame) -> pd.DataFrame:
-    return pd.concat([TABLES[learner].select(runs), only(*RIVALS, of=[MAIN])(runs)])
+def with_rivals(learner: str, runs: pd.DataFrame, rivals: Sequence[str] = RIVALS) -> pd.DataFrame:
+    """The family's runs, and the rivals' on the same splits."""
+    family, others = TABLES[learner].select(runs), only(*rivals, of=[MAIN])(runs)
+    return pd.concat([family, others[others["split"].isin(family["split"])]])
 
 
 def count(numbers: Numbers, runs: pd.DataFrame, design: Design) -> None:
-    for method, mean in set_means(only(of=[MAIN])(runs)).mean().items():
-        numbers.add("learners", ALL, str(method), {"mean": mean})
+    for learner in FAMILIES:
+        usual = only(of=[MAIN])(with_rivals(learner, runs, ["hybrid"]))
+        for mean in set_means(usual).mean():
+            numbers.add("learners", ALL, learner, {"default_hybrid": mean})
 
 
 def families_table(numbers: Numbers, design: Design) -> Table:
-    columns = ["One learner", *map(label, parts_of("tree")[1:])]
+    columns = ["Splits", "One learner", *map(label, parts_of("tree")[1:]), "Default hybrid†"]
     rows = []
-    for learner, table in TABLES.items():
+    for learner in numbers.methods("learners"):
+        table, splits = TABLES[learner], design.count(SPLITS[learner])
         if set(parts_of(learner)) == set(numbers.methods(table.name)):
-            names = ["learner", *parts_of(learner)[1:]]
-            means = zip(names, map(partial(table.mean, numbers), parts_of(learner)), strict=True)
-            cells = [Cell(f"{mean:.2f}", values={name: mean}) for name, mean in means]
-            rows.append(Row([FAMILIES[learner]], cells))
-    others = listed(
-        f"{'the default hybrid†' if m == 'hybrid' else label(m)} "
-        f"{numbers['learners', ALL, m, 'mean']:.2f}"
-        for m in numbers.methods("learners")
-    )
-    note = f"Mean over the sets and {counted(design.splits, 'split')}. On those splits: {others}."
+            means = {name: table.mean(numbers, name) for name in parts_of(learner)}
+            means = {"learner": means.pop(f"base-{learner}")} | means
+            means["default hybrid"] = numbers["learners", ALL, learner, "default_hybrid"]
+            cells = [Cell(f"{mean:.2f}", values={name: mean}) for name, mean in means.items()]
+            rows.append(
+                Row([FAMILIES[learner]], [Cell(str(splits), values={"splits": splits}), *cells])
+            )
+    note = "Mean over the sets. The default hybrid mixes trees, logistic regressions and SVMs."
     title = "CEP (%) by the family of base learners"
     return Table("learners", title, ["Family"], columns, rows, with_footnotes(note, ["hybrid"]))
 
@@ -83,12 +88,7 @@ def readings(design: Design) -> Iterator[Claim]:
 
 
 def prose(numbers: Numbers, design: Design) -> Iterator[str]:
-    means = [
-        f"{table.mean(numbers, 'hybrid'):.2f} on {FAMILIES[learner]}"
-        for learner, table in TABLES.items()
-        if table.name in numbers
-    ]
-    yield f"The thesis allows any base learner. The hybrid's mean CEP is {listed(means)}."
+    yield "The thesis allows any base learner, so we also built the hybrid from one family alone."
 
 
 STUDY = Study(
@@ -100,13 +100,13 @@ STUDY = Study(
             Experiment(
                 task,
                 partial(parts, learner),
-                "few_splits",
+                SPLITS[learner],
                 together=True,
                 batch=1 / 15 if learner == "network" else 1,
             )
             for learner, task in TASKS.items()
         ),
-        Experiment(MAIN, among("hybrid", *RIVALS), "few_splits"),
+        Experiment(MAIN, among("hybrid", *RIVALS)),
     ],
     exhibits=[OtherTable("learners", families_table, count), *TABLES.values()],
     main_text=["tables/learners"],

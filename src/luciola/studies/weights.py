@@ -35,7 +35,8 @@ CEP_TABLE = Comparison(
     "weights_cep",
     CEP,
     "CEP (%) by how the vote is weighted",
-    "All columns share the same three fitted ensembles.",
+    "All columns share the main comparison's fitted ensembles. SRFA searches afresh, with a seed "
+    "of its own, so it differs a little from the hybrid there.",
 )
 LOSS_TABLE = Comparison(
     "weights_loss",

@@ -80,6 +80,8 @@ def count(numbers: Numbers, runs: pd.DataFrame, design: Design) -> None:
 
 def ranking_table(numbers: Numbers, design: Design) -> Table:
     table = TABLE.league(RANKING, "The paper's twelve methods, ranked", numbers, design)
+    if CLAIM.key not in numbers:
+        return replace(table, note=f"{table.note} {_WHICH} {RECALLED}")
     columns = ["FA's gain", "Sets won, tied, lost", "Wilcoxon, Holm"]
     rows = []
     for method, row in zip(TABLE.order(numbers), table.rows, strict=False):

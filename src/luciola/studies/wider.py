@@ -16,6 +16,7 @@ from luciola.report.exhibits import Comparison, OtherTable
 from luciola.report.labels import counted
 from luciola.studies import Study, ablation, comparison, only, optimum, weights
 
+GAPS = "wider_gap"
 WHERE, READING = ", on the wider sets", "the wider sets"
 
 
@@ -41,22 +42,42 @@ TABLES = {
 def count_gaps(numbers: Numbers, runs: pd.DataFrame, design: Design) -> None:
     if design.optimizers:
         searches = only(*(method.name for method in design.optimizers), of=[MAIN])(runs)
-        add_medians(numbers, "wider_gap", searches, "gap", GAP_FLOOR)
+        add_medians(numbers, GAPS, searches, "gap", GAP_FLOOR)
 
 
 def readings(design: Design) -> Iterator[Claim]:
-    yield replace(optimum.FA_FINDS_MINIMUM, gaps="wider_gap", table="wider_gap", reading=READING)
+    yield replace(optimum.FA_FINDS_MINIMUM, gaps=GAPS, table=GAPS, reading=READING)
     claims = [*comparison.CLAIMS, ablation.BEATS_LEARNERS, ablation.BEATS_ENSEMBLES]
     for claim in [*claims, weights.BEATS_MAJORITY]:
         yield replace(claim, evidence=TABLES[claim.evidence.name], reading=READING)
+    yield replace(
+        comparison.HYBRID_BEATS_CENTROIDS,
+        rivals=["exact"],
+        evidence=TABLES["cep"],
+        conditions="",
+        reading=f"exact centroids on {READING}",
+    )
 
 
 def prose(numbers: Numbers, design: Design) -> Iterator[str]:
-    yield (
-        "The hybrid's mix of learners was chosen with the benchmark sets in view. So we reran the "
-        f"main comparison on {counted(len(numbers.datasets('wider_cep')), 'other UCI set')}, "
-        "which played no part in any of our settings."
+    table, sets = TABLES["cep"], len(numbers.datasets("wider_cep"))
+    means = {method: table.mean(numbers, method) for method in numbers.methods(table.name)}
+    text = (
+        f"We reran the main comparison on {counted(sets, 'other UCI set')}, which played no part "
+        "in any of our settings."
     )
+    if {"hybrid", "random-forest"} <= set(means):
+        text += (
+            f" There the hybrid† has a mean CEP of {means['hybrid']:.2f}, and the random forest "
+            f"{means['random-forest']:.2f}."
+        )
+    if {"fa", "exact"} <= set(means) and (unsolved := optimum.unsolved_sets(numbers, "fa", GAPS)):
+        text += (
+            f" FA leaves {len(unsolved)} of them unsolved in {design.evaluations():,} evaluations, "
+            f"so its {means['fa']:.2f} is that of an unfinished search; the exact optimum has "
+            f"{means['exact']:.2f}."
+        )
+    yield text
 
 
 STUDY = Study(
@@ -68,9 +89,7 @@ STUDY = Study(
     exhibits=[
         OtherTable("wider", partial(TABLES["cep"].league, "wider", f"The methods ranked{WHERE}")),
         *TABLES.values(),
-        OtherTable(
-            "wider_gap", partial(optimum.gap_table, name="wider_gap", where=WHERE), count_gaps
-        ),
+        OtherTable(GAPS, partial(optimum.gap_table, name=GAPS, where=WHERE), count_gaps),
     ],
     main_text=["tables/wider"],
     prose=prose,

@@ -1,0 +1,28 @@
+"""The fixed sample of an extended study, by which it is checked in a part of its time."""
+
+import pandas as pd
+
+from luciola.analysis.design import ALL, Design
+from luciola.analysis.measures import ERRORS, with_measures
+from luciola.analysis.numbers import Numbers
+from luciola.studies import Study
+
+
+def sample_table(study: str) -> str:
+    return f"sample:{study}"
+
+
+def add_sample(numbers: Numbers, study: Study, runs: pd.DataFrame, design: Design) -> None:
+    """Of the first split: each run's errors, and the means and tests that it gives by itself.
+
+    The second part notices a change to the analysis, which would leave the quoted numbers stale.
+    """
+    if runs.empty:
+        return
+    table = sample_table(study.name)
+    first = with_measures(runs[runs["split"] == 0], [ERRORS, *study.all_measures])
+    for run in first.itertuples():
+        numbers.add(table, run.dataset, run.method, {run.experiment: run.errors})
+    for (name, dataset, method, statistic), value in study.numbers(first, design).items():
+        if dataset == ALL:
+            numbers.add(table, ALL, method, {f"{name}:{statistic}": value})
