@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from luciola.centroids.classifier import CentroidClassifier
     from luciola.datasets.preprocessor import make_preprocessor
     from luciola.datasets.sources import load_dataset
+    from luciola.datasets.table import read_table
     from luciola.ensembles.class_specific import ClassSpecificEnsembleClassifier
     from luciola.ensembles.clustered import ClusteredEnsembleClassifier
     from luciola.ensembles.complementary import ComplementaryEnsembleClassifier
@@ -37,6 +38,7 @@ _MODULES = {
     "load_runs": "results",
     "make_preprocessor": "datasets.preprocessor",
     "minimize": "optimizers.minimize",
+    "read_table": "datasets.table",
 }
 
 __all__ = [
@@ -54,6 +56,7 @@ __all__ = [
     "load_runs",
     "make_preprocessor",
     "minimize",
+    "read_table",
 ]
 
 

@@ -222,5 +222,6 @@ def test_past_a_limit_it_refuses(limit, read, monkeypatch):
 )
 def test_numbers_in_any_style(cents, marks):
     style = str.maketrans({",": marks[0], ".": marks[1]})
-    cells = numbers.numeric_cells(pd.Series([f"{n / 100:,.2f}".translate(style) for n in cents]))
-    assert numbers.to_numbers(cells, None, set(), None).tolist() == [n / 100 for n in cents]
+    table = {"x": pd.Series([f"{n / 100:,.2f}".translate(style) for n in cents])}
+    assert numbers.convert(table, ["x"], {}, None, None)["x"].decimal == marks[1]
+    assert table["x"].tolist() == [n / 100 for n in cents]

@@ -1,6 +1,8 @@
-"""Reads a column of text as numbers, as people write them, or says why it cannot."""
+"""Reads columns of text as numbers, as people write them, or says why it cannot."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
 
 import pandas as pd
 
@@ -14,46 +16,46 @@ _WITH_UNIT = (
     rf"^(?P<sign>-?)(?P<before>[{_CURRENCY}]?) ?"
     r"(?P<number>[+-]?[\d.,][\d.,' ]*?) ?(?P<after>[^\d.,+-]*)$"
 )
+_GROUPS = {".": "[,' ]", ",": "[.' ]"}
 
 
-def _grammar(decimal: str) -> str:
-    point, group = (r"\.", "[,' ]") if decimal == "." else (",", r"[.' ]")
-    whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:{group}\d{{3}})+)"
-    return rf"[+-]?(?:{whole}(?:{point}\d*)?|{point}\d+)(?:e[+-]?\d+)?"
+@dataclass(frozen=True)
+class Style:
+    """How a column writes its numbers. None stands for what is not known."""
+
+    decimal: str | None = None
+    unit: str | None = None
 
 
-def _fits(cells: pd.Series, decimal: str) -> pd.Series:
-    return cells.str.fullmatch(_grammar(decimal))
-
-
-def _is_number(cells: pd.Series) -> pd.Series:
-    return _fits(cells, ".") | _fits(cells, ",")
-
-
-def numeric_cells(column: pd.Series, *, insist: bool = False) -> pd.Series | None:
-    """Return the cells that hold numbers, less a shared unit, or None for a column of words."""
-    cells = column.dropna().str.lower().str.replace("\u2212", "-").str.replace("\u2019", "'")
-    cells = cells[~cells.isin(_BLANKS)]
-    if cells.empty:
-        return None
-    good = _is_number(cells)
-    if not good.all():
-        cells = _without_unit(cells, good)
-        good = _is_number(cells)
-    if good.all():
-        return cells
-    # Words that hold one stray number are categories; numbers that hold a stray word are not.
-    if not insist and good.mean() < 0.5 and cells[good].nunique() <= 10:
-        return None
-    line = good.idxmin()
-    name, cell = column.name, column[line]
-    if cells[[line]].str.fullmatch(_INFINITY).all():
-        raise infinity_error(str(name), line, cell)
-    raise LuciolaError(
-        f"Column {name!r} holds numbers, but line {line} has {cell!r} ({(~good).sum()} such "
-        f"cell(s)). Correct it, pass --missing {cell!r} to blank it, or pass --nominal {name!r} to "
-        "read the column as categories."
-    )
+def convert(
+    table: dict[str, pd.Series],
+    names: list[str],
+    insisted: Mapping[str, Style],
+    decimal: str | None,
+    delimiter: str | None,
+) -> dict[str, Style]:
+    """Replace those of these columns that hold numbers, and return how each wrote them."""
+    has_commas = any(table[name].str.contains(",", regex=False).any() for name in names)
+    marks = {decimal, *(style.decimal for style in insisted.values())}
+    plain = not has_commas and "," not in marks and delimiter != ";"
+    styles, units, proved = {}, {}, {}
+    for name in names:
+        column, style = table[name], insisted.get(name)
+        if plain and not column.str.contains("_", regex=False).any():  # Python takes 1_2 for 12
+            with suppress(ValueError):  # most columns of most files, at a fraction of the cost
+                table[name], styles[name] = column.astype(float), Style(".", "")
+                continue
+        if found := _numeric_cells(column, style):
+            table[name], units[name] = found
+            # 1,5 proves which mark is in use, and 1,500 does not.
+            proved[name] = {a for a, b in (".,", ",.") if not _fits(table[name].dropna(), b).all()}
+    # Between commas a quoted "1,2" may be a list, which says nothing of other columns.
+    of_file = {mark for marks in proved.values() for mark in marks if mark != delimiter}
+    for name, unit in units.items():
+        mark = decimal or (None if proved[name] else insisted.get(name, Style()).decimal)
+        mark = mark or _decimal_mark(table[name], proved[name], of_file, delimiter)
+        table[name], styles[name] = _to_numbers(table[name], mark or "."), Style(mark, unit)
+    return styles
 
 
 def infinity_error(name: str, line: object, cell: object) -> LuciolaError:
@@ -63,47 +65,70 @@ def infinity_error(name: str, line: object, cell: object) -> LuciolaError:
     )
 
 
-def _without_unit(cells: pd.Series, plain: pd.Series) -> pd.Series:
-    """Strip the commonest unit, such as % or kg, if most cells have one."""
+def _fits(cells: pd.Series, decimal: str) -> pd.Series:
+    whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:{_GROUPS[decimal]}\d{{3}})+)"
+    return cells.str.fullmatch(rf"[+-]?(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:e[+-]?\d+)?")
+
+
+def _is_number(cells: pd.Series) -> pd.Series:
+    return _fits(cells, ".") | _fits(cells, ",")
+
+
+def _numeric_cells(column: pd.Series, insisted: Style | None) -> tuple[pd.Series, str] | None:
+    """The cells less a shared unit, and that unit; or None for a column of words."""
+    cells = column.dropna().str.lower().str.replace("\u2212", "-").str.replace("\u2019", "'")
+    cells, unit = cells[~cells.isin(_BLANKS)], ""
+    if not (good := _is_number(cells)).all():
+        cells, unit = _without_unit(cells, good, insisted.unit if insisted else None)
+        good = _is_number(cells)
+    if good.all():
+        return (cells.reindex(column.index), unit) if insisted or len(cells) else None
+    # Words that hold one stray number are categories; numbers that hold a stray word are not.
+    if not insisted and good.mean() < 0.5 and cells[good].nunique() <= 10:
+        return None
+    line = good.idxmin()
+    name, cell = column.name, column[line]
+    if cells[[line]].str.fullmatch(_INFINITY).all():
+        raise infinity_error(str(name), line, cell)
+    as_words = f", or pass --nominal {name!r} to read the column as categories" * (not insisted)
+    raise LuciolaError(
+        f"Column {name!r} holds numbers, but line {line} has {cell!r} ({(~good).sum()} such "
+        f"cell(s)). Correct it, or pass --missing {cell!r} to blank it{as_words}."
+    )
+
+
+def _without_unit(cells: pd.Series, plain: pd.Series, unit: str | None) -> tuple[pd.Series, str]:
+    """Strip the unit, or else the commonest one, such as % or kg, if most cells have one."""
     parts = cells[~plain].str.extract(_WITH_UNIT).dropna()
     units = parts["before"] + parts["after"]
-    if len(parts) < len(cells) / 2 or (units.nunique() > 1 and cells.nunique() <= 10):
-        return cells  # such as 1st, 2nd and 3rd
-    parts = parts[units == units.mode()[0]]
-    return cells.mask(cells.index.isin(parts.index), parts["sign"] + parts["number"])
+    if unit is None:
+        if len(parts) < len(cells) / 2 or (units.nunique() > 1 and cells.nunique() <= 10):
+            return cells, ""  # such as 1st, 2nd and 3rd
+        unit = units.mode()[0]
+    parts = parts[units == unit]
+    return cells.mask(cells.index.isin(parts.index), parts["sign"] + parts["number"]), unit
 
 
-def decimal_marks(columns: Iterable[pd.Series]) -> set[str]:
-    """The marks that some cell proves to be in use, as 1,5 does and 1,500 does not."""
-    marks = set()
-    for cells in columns:
-        marks |= {mark for mark, other in (".,", ",.") if not _fits(cells, other).all()}
-    return marks
+def _decimal_mark(
+    cells: pd.Series, proved: set[str], of_file: set[str], delimiter: str | None
+) -> str | None:
+    """The one that the column proves, or else the file. None where it does not matter."""
+    if len(marks := proved or of_file) == 1:
+        return next(iter(marks))
+    if proved:
+        return max(".,", key=lambda mark: _fits(cells, mark).sum())
+    if (doubtful := cells[cells.str.contains("[.,]" if delimiter == ";" or marks else ",")]).empty:
+        return None
+    raise LuciolaError(
+        f"Column {cells.name!r} has {doubtful.iloc[0]!r} on line {doubtful.index[0]}, which could "
+        "be a decimal or thousands. Pass --decimal . or --decimal , to settle it."
+    )
 
 
-def to_numbers(
-    cells: pd.Series, decimal: str | None, file_marks: set[str], delimiter: str | None
-) -> pd.Series:
-    """Convert with the given decimal mark, else the one that the column or the file proves."""
-    if decimal is None:
-        marks = decimal_marks([cells]) or file_marks
-        doubtful = cells[cells.str.contains("[.,]" if delimiter == ";" or marks else ",")]
-        if len(marks) == 1:
-            (decimal,) = marks
-        elif doubtful.empty:
-            decimal = "."
-        elif not decimal_marks([cells]):
-            raise LuciolaError(
-                f"Column {cells.name!r} has {doubtful.iloc[0]!r} on line {doubtful.index[0]}, "
-                "which could be a decimal or thousands. Pass --decimal . or --decimal , to settle "
-                "it."
-            )
-        else:
-            decimal = max(".,", key=lambda mark: _fits(cells, mark).sum())
-    if not (fits := _fits(cells, decimal)).all():
+def _to_numbers(cells: pd.Series, decimal: str) -> pd.Series:
+    if not (fits := _fits(cells, decimal) | cells.isna()).all():
         raise LuciolaError(
             f"Column {cells.name!r} has {cells[fits.idxmin()]!r} on line {fits.idxmin()}, but its "
             f"decimal mark is {decimal!r}. Correct the cell, or name the mark with --decimal."
         )
-    groups = "[,' ]" if decimal == "." else "[.' ]"
-    return cells.str.replace(groups, "", regex=True).str.replace(",", ".").astype(float)
+    return cells.str.replace(_GROUPS[decimal], "", regex=True).str.replace(",", ".").astype(float)

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote
 
-from luciola.errors import LuciolaError
+from luciola.errors import LuciolaError, unknown
 
+WARNING = "warning: "
+"""How a note starts if it must stand beside the result."""
 LIMITS = {
     "bytes": 500_000_000,
     "rows": 1_000_000,
@@ -54,9 +56,11 @@ class ReadOptions:
         return int(match[1]) if match and not Path(self.file).is_file() else None
 
 
-def check_limit(what: str, count: int, cure: str, subject: str = "It") -> None:
+def check_limit(what: str, count: int, cure: str, subject: str = "It", exact: bool = True) -> None:
+    """A count that is not `exact` is only a lower bound, so the message leaves it out."""
     if count > LIMITS[what]:
-        raise LuciolaError(f"{subject} has {count:,} {what}; the limit is {LIMITS[what]:,}. {cure}")
+        amount = f"{count:,}" if exact else "too many"
+        raise LuciolaError(f"{subject} has {amount} {what}; the limit is {LIMITS[what]:,}. {cure}")
 
 
 def check_file(path: Path) -> None:
@@ -65,9 +69,22 @@ def check_file(path: Path) -> None:
     check_limit("bytes", path.stat().st_size, "Use a random sample of its rows.")
 
 
-def check_shape(rows: int, columns: int) -> None:
-    check_limit("rows", rows, "Use a random sample of them.")
+def check_shape(fewest_rows: int, columns: int, dropped: int) -> None:
+    check_limit("rows", fewest_rows, "Use a random sample of them.", exact=False)
     check_limit("columns", columns, "Save a copy with fewer.")
+    cells = fewest_rows * (columns - 1 - dropped)
+    check_limit("cells after encoding", cells, "Use fewer rows or columns.", exact=False)
+
+
+def find(wanted: str, names: Sequence[str], kind: str = "column") -> str:
+    if wanted in names:
+        return wanted
+    matches = [name for name in names if simplify(name) == simplify(wanted)]
+    if len(matches) > 1:
+        raise LuciolaError(f"{wanted!r} could be any of {matches}; spell it exactly.")
+    if not matches:
+        raise unknown(kind, wanted, names)
+    return matches[0]
 
 
 def simplify(text: str) -> str:

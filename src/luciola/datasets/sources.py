@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import urljoin
 
-import arff
 import pandas as pd
 import platformdirs
 
 from luciola.datasets import canonical, openml
+from luciola.datasets.arff import read_arff
 from luciola.datasets.catalogue import CATALOGUE, TARGET, Entry
 from luciola.datasets.downloads import DOWNLOADER, Downloader
 from luciola.datasets.installed import INSTALLED
@@ -60,7 +60,7 @@ def load_table(name: str, cache: Path, downloader: Downloader) -> tuple[pd.DataF
     for source, read in _sources(name, entry, saved, downloader):
         try:
             table = read()
-        except (OSError, ValueError, KeyError, arff.ArffException) as error:
+        except (OSError, ValueError, KeyError) as error:
             cause = " ".join((getattr(error, "strerror", None) or str(error)).split())
             sources_by_cause.setdefault(cause, []).append(source)
             continue
@@ -123,7 +123,8 @@ def _is_whole_zip(content: bytes) -> bool:
 def _from_openml(entry: Entry, served: openml.Served) -> pd.DataFrame:
     if served.is_parquet:
         return canonical.from_openml(entry, pd.read_parquet(served.file).astype(object))
-    return canonical.from_openml(entry, pd.DataFrame(arff.loads(served.content.decode())["data"]))
+    columns = read_arff(io.StringIO(served.content.decode())).columns
+    return canonical.from_openml(entry, pd.concat(columns, axis=1).astype(object))
 
 
 def _from_installed(name: str, entry: Entry) -> pd.DataFrame:

@@ -1,0 +1,147 @@
+"""A file's cells as named columns, and how to find them in rows of text."""
+
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, islice
+
+import numpy as np
+import pandas as pd
+import pyarrow
+
+from luciola.datasets.options import ReadOptions, check_shape, is_number, simplify
+from luciola.errors import LuciolaError
+
+HEADER_WITHIN = 50
+_CELLS_A_BATCH = 1_000_000
+
+Rows = Iterable[tuple[int, list[str]]]
+"""Each row's line number, and its cells."""
+
+
+@dataclass
+class Sheet:
+    names: list[str]
+    columns: list[pd.Series]
+    """Indexed by line. They hold text, or the type that the format declares."""
+    notes: list[str] = field(default_factory=list)
+    delimiter: str | None = None
+    target: str | None = None
+    """The class column, where the source names one."""
+    ignored: dict[str, str] = field(default_factory=dict)
+    """The columns that the source says are no features, and why."""
+    words: set[str] = field(default_factory=set)
+    """The columns that it declares to be text."""
+    empty_lines: list[int] = field(default_factory=list)
+
+    @property
+    def labels(self) -> list[str]:
+        """The names as flags and messages give them: trimmed, distinct, and never empty."""
+        names = [unicodedata.normalize("NFC", " ".join(name.split())) for name in self.names]
+        return [
+            f"{name} ({place + 1})"
+            if name and name in names[:place]
+            else name or f"unnamed {place + 1}"
+            for place, name in enumerate(names)
+        ]
+
+
+def to_columns(rows: Rows, width: int) -> list[pd.Series]:
+    """A batch at a time, since a cell takes five times the room in Python that it does in Arrow."""
+    rows, lines = iter(rows), list[int]()
+    chunks: list[list[pyarrow.Array]] = [[] for _ in range(width)]
+    while batch := dict(islice(rows, _CELLS_A_BATCH // width)):
+        lines += batch
+        cells = pyarrow.array(list(chain(*batch.values())), pyarrow.large_string())
+        for place, column in enumerate(chunks):
+            column.append(cells.take(np.arange(place, len(cells), width)))
+    index = pd.Index(lines, dtype=int)
+    arrays = (pyarrow.chunked_array(column, pyarrow.large_string()) for column in chunks)
+    return [pd.Series(pd.array(array, dtype="str"), index) for array in arrays]
+
+
+def count_named(row: Iterable[object], wanted: Iterable[str]) -> int:
+    return len({simplify(str(cell)) for cell in row}.intersection(map(simplify, wanted)))
+
+
+def under_header(rows: Rows, height: int, options: ReadOptions, known: Sequence[str]) -> Sheet:
+    """Find the header among titles and empty rows, and return the rows under it.
+
+    There are at least `height` rows. `known` holds a training file's columns, if there is one.
+    """
+    empty_lines, short = list[int](), list[int]()
+
+    def with_cells() -> Iterator[tuple[int, list[str]]]:
+        for line, row in rows:
+            if any(map(str.strip, row)):
+                yield line, row
+            elif row:
+                empty_lines.append(line)
+
+    def fitted(body: Rows) -> Iterator[tuple[int, list[str]]]:
+        for line, row in body:
+            if any(map(str.strip, row[len(names) :])):
+                raise LuciolaError(
+                    f"Line {line} has {len(row)} cells, but the header has {len(names)}. Quote any "
+                    "cell that holds the separator, or name the right one with --delimiter."
+                )
+            if len(row) < len(names):
+                short.append(line)
+            yield line, row[: len(names)] + [""] * (len(names) - len(row))
+
+    filled = with_cells()
+    if not (top := dict(islice(filled, HEADER_WITHIN))):
+        raise LuciolaError("The file is empty; it needs a header and rows.")
+    start, names = _header(top, options, known)
+    first = {line: row for line, row in top.items() if line > start}
+    sheet = Sheet(names, [])
+    if _has_row_names(names, list(first.values())):
+        names.insert(0, "")
+        sheet.ignored[sheet.labels[0]] = "row names, since the header is one cell short"
+    check_shape(height - HEADER_WITHIN, len(names), len(options.drop))
+    sheet.columns = to_columns(fitted(chain(first.items(), filled)), len(names))
+    sheet.empty_lines = [line for line in empty_lines if line > start]
+    if titles := len(top) - len(first) - (not options.no_header):
+        sheet.notes.append(f"left out {titles} line(s) above the table")
+    if short:
+        sheet.notes.append(
+            f"{len(short)} short line(s), first line {short[0]}: the rest count as missing"
+        )
+    return sheet
+
+
+def _header(
+    top: dict[int, list[str]], options: ReadOptions, known: Sequence[str]
+) -> tuple[int, list[str]]:
+    """The line after which the rows start, and the columns' names."""
+    filled = {line: sum(bool(cell.strip()) for cell in row) for line, row in top.items()}
+    wide = next(line for line in top if filled[line] > max(filled.values()) / 2)
+    if max(filled.values()) < 2 and not known:
+        raise LuciolaError("It has one column only. Name its separator with --delimiter.")
+    if options.no_header:
+        start = min(top) if known else wide  # a row to be labelled may be mostly blank
+        return start - 1, [str(n + 1) for n in range(max(map(len, top.values())))]
+    if known:
+        start = max(top, key=lambda line: count_named(top[line], known))
+        return start, top[start]
+    target = options.target or ""
+    naming = [line for line in top if target and count_named(top[line], [target])]
+    start = next((line for line in naming if 2 * filled[line] >= filled[wide]), wide)
+    # A row of data is no header, though numbers may head columns, as wavelengths or years do.
+    numbers = [float(name.replace(",", ".")) for name in top[start] if is_number(name)]
+    named = naming[-1:] == [start] and not is_number(target)
+    ascending = len(numbers) > 2 and numbers == sorted(set(numbers))
+    if 2 * len(numbers) >= len(top[start]) and (start > wide or not (named or ascending)):
+        raise LuciolaError(
+            f"Line {start} holds numbers, not column names. If the file has no header, pass "
+            "--no-header, and the class column's number as --target."
+        )
+    return start, top[start]
+
+
+def _has_row_names(names: list[str], rows: list[list[str]]) -> bool:
+    """R writes a name before each row, and none above them."""
+    if len(names) < 2 or {len(row) for row in rows} != {len(names) + 1}:
+        return False
+    starts = {row[0] for row in rows if row[0].isdigit() or not is_number(row[0])}
+    return len(starts) == len(rows) and any(row[-1].strip() for row in rows)
