@@ -7,8 +7,10 @@ study, Swarm and Evolutionary Computation 1, 164-171.
 from typing import Any, Self
 
 from numpy.typing import ArrayLike, NDArray
+from scipy.spatial.distance import cdist
 from sklearn.base import BaseEstimator, ClassifierMixin
 
+from luciola.arrays import Floats
 from luciola.centroids.placing import Centroids
 from luciola.estimators import rows_to_classify, training_data
 
@@ -41,6 +43,9 @@ class CentroidClassifier(ClassifierMixin, BaseEstimator, Centroids):
         The best value after each evaluation; one value for "exact" and "mean".
     """
 
+    scores_are_distances = True
+    """They are in the inputs' units, so an ensemble takes this learner's votes, not its scores."""
+
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         rows, classes, labels = training_data(self, X, y)
         super().fit(rows, labels)
@@ -49,3 +54,8 @@ class CentroidClassifier(ClassifierMixin, BaseEstimator, Centroids):
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         return super().predict(rows_to_classify(self, X))
+
+    def decision_function(self, X: ArrayLike) -> Floats:
+        """Minus the distance to each centroid; of two, how much nearer the second one is."""
+        scores = -cdist(rows_to_classify(self, X), self.centroids_)
+        return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores

@@ -10,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from luciola.arrays import Floats
+from luciola.arrays import Floats, require_usual_size
 from luciola.centroids.exact import class_means, geometric_medians
 from luciola.centroids.objectives import OBJECTIVES, nearest
 from luciola.errors import LuciolaError, require_choice
@@ -37,6 +37,7 @@ class Centroids:
             require_choice("optimizer", self.optimizer, [*OPTIMIZERS, *FORMULAS])
         if self.optimizer == "exact" and self.objective != "distance":
             raise LuciolaError("The mixed objective has no exact solver; choose an optimizer.")
+        require_usual_size(rows, to_fit=True)
         classes, labels = np.unique(y, return_inverse=True)
         objective = OBJECTIVES[self.objective](rows, labels)
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from luciola.datasets.catalogue import CATALOGUE, TARGET
 from luciola.datasets.downloads import Downloader
-from luciola.datasets.options import ReadOptions
+from luciola.datasets.options import WARNING, ReadOptions
 from luciola.datasets.prepared import Prepared
-from luciola.datasets.scaling import MISSING_LEVEL, Scaling
+from luciola.datasets.scaling import MISSING_LEVEL
 
 
 @dataclass(frozen=True)
@@ -25,34 +25,50 @@ class DatasetInfo:
     own: bool = False
     notes: list[str] = field(default_factory=list)
     """How a user's file was read."""
+    class_sizes: list[int] = field(default_factory=list)
+    levels: dict[str, list[str] | None] = field(default_factory=dict)
+    """Each column, with its levels if it is nominal."""
+
+    @property
+    def warnings(self) -> list[str]:
+        """The notes that must stand beside a result."""
+        return [note.removeprefix(WARNING) for note in self.notes if note.startswith(WARNING)]
 
 
 def gather(
     name: str, options: ReadOptions | None, cache: Path | None, downloader: Downloader
 ) -> tuple[Prepared, DatasetInfo]:
     """A user's set has `options`. One that no source can supply raises MissingDataset."""
+    from luciola.datasets.levels import find_levels
+
     if options:
         from luciola.datasets.addressed import fetch
         from luciola.datasets.own import read_own
 
         copy = fetch(name, options, cache, downloader) if options.is_address else None
         reading = read_own(options, cache, copy)
-        data, notes = Prepared.from_frame(reading.data, reading.target), reading.notes
+        frame, target, notes = reading.data, reading.target, reading.notes
     else:
         from luciola.datasets.sources import cache_folder, load_table
 
         table, _ = load_table(name, cache_folder(cache), downloader)
-        data, notes = Prepared.from_frame(table.drop(columns=TARGET), table[TARGET]), []
+        frame, target, notes = table.drop(columns=TARGET), table[TARGET], []
+    data = Prepared.from_frame(frame, target)
     missing = np.isnan(data.values).sum() + (data.values[:, data.nominal] == MISSING_LEVEL).sum()
     return data, DatasetInfo(
         name=name,
         rows=len(data.labels),
         columns=len(data.nominal),
         nominal_columns=int(data.nominal.sum()),
-        inputs=Scaling(data.values, data.nominal)(data.values[:1]).shape[1],
+        inputs=sum(
+            len(np.unique(column)) if is_nominal else 1
+            for column, is_nominal in zip(data.values.T, data.nominal, strict=True)
+        ),
         missing_cells=int(missing),
         classes=data.classes.tolist(),
         hash=data.fingerprint() if options else CATALOGUE[name].table_hash,
         own=options is not None,
         notes=notes,
+        class_sizes=np.bincount(data.labels).tolist(),
+        levels=dict(zip(frame.columns, find_levels(frame), strict=True)),
     )

@@ -32,12 +32,15 @@ class Prepared:
         from luciola.datasets.levels import encode, find_levels, in_order
 
         levels, classes = find_levels(data), in_order(target)
-        values = encode(data, levels) + 0.0  # makes -0.0 and 0.0 one value
+        values = encode(data, levels)
+        values += 0.0  # makes -0.0 and 0.0 one value
         values[np.isnan(values)] = np.nan  # and all NaNs one
         labels = encode(target.to_frame(), [classes])[:, 0].astype(np.intp)
         order = np.lexsort((labels, *values.T[::-1]))
+        for column in values.T:  # a column at a time, to spare a copy of the table
+            column[:] = column[order]
         nominal = np.array([column is not None for column in levels])
-        return cls(values[order], nominal, labels[order], np.array(classes), order)
+        return cls(values, nominal, labels[order], np.array(classes), order)
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -54,5 +57,5 @@ class Prepared:
         """A SHA-256 of the numbers alone, the same however a file spells or orders them."""
         digest = hashlib.sha256()
         for array in (self.values, self.nominal, self.labels):
-            digest.update(array.astype("<f8").tobytes())
+            digest.update(np.ascontiguousarray(array, "<f8").data)
         return digest.hexdigest()

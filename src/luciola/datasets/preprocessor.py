@@ -4,53 +4,86 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from luciola.arrays import Floats
-from luciola.datasets.levels import encode, find_levels
-from luciola.datasets.scaling import MISSING_LEVEL, Scaling
-from luciola.errors import LuciolaError
+from luciola.datasets.levels import encode, find_levels, input_name
+from luciola.datasets.scaling import MISSING_LEVEL, SCALINGS, Preprocessing, Scaling
+from luciola.errors import LuciolaError, require_choice
 
 
 class Preprocessor(TransformerMixin, BaseEstimator):
     """Fills and scales numeric columns, and gives each level of a nominal one a 0/1 input."""
 
+    scaling = "min-max"  # for one that the first release pickled
+
+    def __init__(self, scaling: str = "min-max") -> None:
+        self.scaling = scaling
+
     def fit(self, X: Any, y: object = None) -> Self:
+        require_choice("scaling", self.scaling, SCALINGS)
         validate_data(self, X, skip_check_array=True)
-        frame = pd.DataFrame(X)
-        if frame.empty:
+        if (frame := _as_frame(X)).empty:
             raise LuciolaError("There is nothing to fit: the table has no rows or no columns.")
         self.levels_ = find_levels(frame)
         nominal = np.array([levels is not None for levels in self.levels_])
-        self.scaling_ = Scaling(encode(frame, self.levels_), nominal)
+        self.scaling_ = Scaling(encode(frame, self.levels_), nominal, Preprocessing(self.scaling))
         return self
 
     def transform(self, X: Any) -> Floats:
         check_is_fitted(self)
         validate_data(self, X, reset=False, skip_check_array=True)
-        return self.scaling_(encode(pd.DataFrame(X), self.levels_))
+        return self.scaling_(encode(_as_frame(X), self.levels_))
+
+    def inverse_transform(self, X: ArrayLike) -> pd.DataFrame:
+        """Inputs, such as centroids, in the table's own columns and units.
+
+        A nominal column gets the level whose input is largest, or is missing if none is above 0.
+        """
+        check_is_fitted(self)
+        inputs, sources = check_array(X, dtype=np.float64), self.scaling_.sources()
+        if inputs.shape[1] != len(sources):
+            raise LuciolaError(
+                f"X has {inputs.shape[1]} columns, but transform gives {len(sources)}; pass its "
+                "rows, or the centroids of a model that was fitted to them."
+            )
+        unscaled, owners = self.scaling_.unscaled(inputs), np.array([c for c, _ in sources])
+        table: dict[int, Any] = {}
+        for column, levels in enumerate(self.levels_):
+            own = unscaled[:, owners == column]
+            if levels is None:
+                table[column] = own[:, 0]
+            else:
+                codes = self.scaling_.levels[column][own.argmax(axis=1)].astype(int)
+                codes[own.max(axis=1) <= 0] = MISSING_LEVEL
+                table[column] = pd.Categorical.from_codes(codes, levels)
+        return pd.DataFrame(table).set_axis(self._column_names(), axis=1)
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
         check_is_fitted(self)
-        if input_features is None:
-            unnamed = [f"x{column}" for column in range(len(self.levels_))]
-            input_features = getattr(self, "feature_names_in_", unnamed)
-        columns = list(zip(input_features, self.levels_, strict=True))
-        names = [name for name, levels in columns if levels is None]
-        for column, codes in self.scaling_.levels.items():
-            name, levels = columns[column]
-            labels = {MISSING_LEVEL: "missing"} | dict(enumerate(levels or []))
-            names += [f"{name}={labels[int(code)]}" for code in codes]
-        return np.array(names, dtype=object)
+        names = self._column_names() if input_features is None else input_features
+        columns = list(zip(names, self.levels_, strict=True))
+        inputs = [input_name(columns[column], code) for column, code in self.scaling_.sources()]
+        return np.array(inputs, dtype=object)
+
+    def _column_names(self) -> list[str]:
+        unnamed = [f"x{column}" for column in range(len(self.levels_))]
+        return list(getattr(self, "feature_names_in_", unnamed))
 
 
-def make_preprocessor() -> Preprocessor:
+def _as_frame(X: Any) -> pd.DataFrame:
+    return pd.DataFrame(X.toarray() if issparse(X) else X)
+
+
+def make_preprocessor(scaling: str = "min-max") -> Preprocessor:
     """Return the transformer that every method's inputs pass through.
 
     Fit it on training rows alone. A numeric column's missing cells take the training mean, and it
-    is scaled to [0, 1]; test values are not clipped. Any other column is nominal: "missing" is a
-    level, and a level not seen in training gives all zeros.
+    is scaled: "min-max" to [0, 1], with test values not clipped; "standard" to mean 0 and deviation
+    1; or "none". Any other column is nominal: "missing" is a level, and a level not seen in
+    training gives all zeros.
     """
-    return Preprocessor()
+    return Preprocessor(scaling)

@@ -9,10 +9,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from luciola.arrays import Flags, Floats
+from luciola.errors import LuciolaError
 
 MISSING_LEVEL = -1
 SCALINGS = ("min-max", "standard", "maximum", "none")
 CODINGS = ("one-hot", "ordinal")
+_ROWS_AT_A_TIME = 10_000  # so that a large table is not copied for each step
 
 
 @dataclass(frozen=True)
@@ -36,27 +38,44 @@ class Scaling:
         self._ordinal = nominal & (how.coding == "ordinal")
         self.nominal = nominal & ~self._ordinal
         numbers = self._numbers(values)
-        known = ~np.isnan(numbers)
-        means = np.where(known, numbers, 0.0).sum(axis=0) / np.maximum(1, known.sum(axis=0))
         low = np.nan_to_num(np.fmin.reduce(numbers, axis=0))
         high = np.nan_to_num(np.fmax.reduce(numbers, axis=0))
+        numbers[blank := np.isnan(numbers)] = 0.0
+        means = numbers.sum(axis=0) / np.maximum(1, (~blank).sum(axis=0))
         self._means = np.clip(means, low, high)  # rounding must not make a constant column vary
         origin, unit = np.zeros_like(low), np.ones_like(low)
         if how.scaling == "min-max":
             origin, unit = low, high - low
         elif how.scaling == "standard":
-            deviations = np.where(known, numbers - self._means, 0.0)
-            origin, unit = self._means, np.sqrt((deviations**2).mean(axis=0))
+            numbers -= self._means
+            numbers[blank] = 0.0
+            origin, unit = self._means, np.sqrt(np.square(numbers, out=numbers).mean(axis=0))
         elif how.scaling == "maximum":
             unit = np.maximum(-low, high)
+        if not np.isfinite([means, unit]).all():
+            raise LuciolaError("A column's numbers are too large to scale; give it a larger unit.")
         self._origin, self._unit = origin, np.where(unit > 0, unit, 1.0)
         self.levels = {int(c): np.unique(values[:, c]) for c in np.flatnonzero(self.nominal)}
 
     def __call__(self, values: Floats) -> Floats:
-        numbers = self._numbers(values)
-        scaled = (np.where(np.isnan(numbers), self._means, numbers) - self._origin) / self._unit
-        indicators = [values[:, column, None] == seen for column, seen in self.levels.items()]
-        return np.ascontiguousarray(np.hstack([scaled, *indicators]))
+        inputs = np.empty((len(values), len(self._unit) + sum(map(len, self.levels.values()))))
+        for start in range(0, len(values), _ROWS_AT_A_TIME):
+            part = values[start : start + _ROWS_AT_A_TIME]
+            numbers = self._numbers(part)
+            scaled = (np.where(np.isnan(numbers), self._means, numbers) - self._origin) / self._unit
+            indicators = [part[:, column, None] == seen for column, seen in self.levels.items()]
+            inputs[start : start + len(part)] = np.hstack([scaled, *indicators])
+        return inputs
+
+    def sources(self) -> list[tuple[int, int | None]]:
+        """Each input's column, and its level's code if that is nominal."""
+        numeric = [(int(column), None) for column in np.flatnonzero(~self.nominal)]
+        return [*numeric, *((c, int(code)) for c, codes in self.levels.items() for code in codes)]
+
+    def unscaled(self, inputs: Floats) -> Floats:
+        """The numeric inputs in their columns' own units, and the levels' inputs as they are."""
+        numeric = len(self._unit)
+        return np.hstack([inputs[:, :numeric] * self._unit + self._origin, inputs[:, numeric:]])
 
     def _numbers(self, values: Floats) -> Floats:
         numbers = values[:, ~self.nominal]

@@ -54,7 +54,7 @@ class Ensemble(VotingClassifier):
         return self
 
     def _make_learners(self) -> list[Learner]:
-        return make_learners(self.estimators, self._default_learners)
+        return make_learners(self.estimators, self._default_learners, self.classes_)
 
     def _confidences(self, rows: Floats) -> Floats:
         total = np.zeros((len(rows), len(self.classes_)))

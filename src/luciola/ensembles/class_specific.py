@@ -56,16 +56,21 @@ class ClassSpecificEnsembleClassifier(Ensemble):
         require_choice("boosting", self.boosting, ("reset", "recall"))
         require_count("n_rounds", self.n_rounds)
         return [
-            self._boost(learner, rows, y == label, rng)  # line 3
+            self._boost(learner, rows, y, y == label, rng)  # line 3
             for label in self.classes_
             for learner in learners
         ]
 
     def _boost(
-        self, learner: Learner, rows: Floats, member: Flags, rng: np.random.Generator
+        self,
+        learner: Learner,
+        rows: Floats,
+        y: NDArray[Any],
+        member: Flags,
+        rng: np.random.Generator,
     ) -> Trained:
         weights = np.ones(len(rows))
-        trained = learner.train(rows, member, weights, rng)  # line 5
+        trained = learner.train(rows, member, weights, rng, y)  # line 5
         for _ in range(self.n_rounds - 1):
             wrong = trained.predict(rows) != member  # line 6
             if self.boosting == "reset":
@@ -74,7 +79,7 @@ class ClassSpecificEnsembleClassifier(Ensemble):
                 weights = weights * (1.0 + (wrong & member))
             else:
                 break
-            trained = learner.train(rows, member, weights, rng)
+            trained = learner.train(rows, member, weights, rng, y)
         return trained
 
     def _confidences(self, rows: Floats) -> Floats:

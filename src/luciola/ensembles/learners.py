@@ -16,7 +16,7 @@ from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.validation import has_fit_parameter
 
 from luciola.arrays import Floats
-from luciola.errors import LuciolaError
+from luciola.errors import LuciolaError, unknown
 from luciola.seeding import seed_names, seeded_copy
 
 LEARNERS: dict[str, Callable[[], Any]] = {
@@ -53,12 +53,13 @@ class Trained:
     def _own_confidences(self, rows: Floats) -> NDArray[Any]:
         if hasattr(self.model, "predict_proba"):
             return self.model.predict_proba(rows)
-        if hasattr(self.model, "decision_function"):
+        final = _last_step(self.model)[1]
+        if hasattr(self.model, "decision_function") and not hasattr(final, "scores_are_distances"):
             scores = self.model.decision_function(rows)
             if len(self.classes) == 2:
                 return expit(np.column_stack([-scores, scores]))
             # Scores for pairs of classes cannot be read as scores for classes.
-            if getattr(_last_step(self.model)[1], "decision_function_shape", "") != "ovo":
+            if getattr(final, "decision_function_shape", "") != "ovo":
                 return softmax(scores, axis=1)
         return self.predict(rows)[:, None] == self.classes
 
@@ -66,28 +67,47 @@ class Trained:
 class Learner:
     """An unfitted classifier, and what it takes to seed it and to weigh its rows."""
 
-    def __init__(self, estimator: Any) -> None:
+    def __init__(self, estimator: Any, classes: NDArray[Any]) -> None:
         if isinstance(estimator, type) or not hasattr(estimator, "predict"):
             raise LuciolaError(
                 f"estimators holds {estimator!r}; give classifier objects, such as [SVC()]."
             )
         self._template = clone(estimator)
+        # A learner may meet only some classes, or one against the rest, so rows carry these.
+        self._class_weights: dict[Any, float] = {}
+        for name, value in self._template.get_params().items():
+            if name.rpartition("__")[2] == "class_weight" and isinstance(value, dict):
+                known = classes.tolist()
+                if (absent := set(value) - set(known)) and set(known) - set(value):
+                    raise unknown("class in class_weight:", absent.pop(), map(repr, known))
+                self._class_weights = value
+                self._template.set_params(**{name: None})
         self._seed_names = seed_names(self._template)
         prefix, final = _last_step(self._template)
         weighs = has_fit_parameter(final, "sample_weight")
         self._weight_name = f"{prefix}sample_weight" if weighs else None
 
     def train(
-        self, rows: Floats, y: NDArray[Any], weights: Floats, rng: np.random.Generator
+        self,
+        rows: Floats,
+        y: NDArray[Any],
+        weights: Floats,
+        rng: np.random.Generator,
+        true_classes: NDArray[Any] | None = None,
     ) -> Trained:
+        """`true_classes` are the rows' own, where `y` only says whether they are of one."""
         classes = np.unique(y)
         if len(classes) == 1:
             return Trained(None, classes)
         model = seeded_copy(self._template, self._seed_names, int(rng.integers(2**31 - 1)))
+        # The thesis scales weights to sum 1, but scikit-learn reads their scale as
+        # regularization. Mean 1 keeps the ratios and the learner's own settings.
+        mean = weights.mean()
+        if self._class_weights:
+            labels = (y if true_classes is None else true_classes).tolist()
+            weights = weights * [self._class_weights.get(label, 1.0) for label in labels]
         if self._weight_name:
-            # The thesis scales weights to sum 1, but scikit-learn reads their scale as
-            # regularization. Mean 1 keeps the ratios and the learner's own settings.
-            model.fit(rows, y, **{self._weight_name: weights / weights.mean()})
+            model.fit(rows, y, **{self._weight_name: weights / mean})
         else:
             unit = max(weights.min(), weights.mean() / _MOST_COPIES_A_ROW)
             copies = np.maximum(1, np.rint(weights / unit)).astype(np.intp)
@@ -99,12 +119,14 @@ def default_learner(name: str) -> Any:
     return LEARNERS[name]()
 
 
-def make_learners(estimators: Sequence[Any] | None, defaults: Sequence[str]) -> list[Learner]:
+def make_learners(
+    estimators: Sequence[Any] | None, defaults: Sequence[str], classes: NDArray[Any]
+) -> list[Learner]:
     if estimators is None:
         estimators = [default_learner(name) for name in defaults]
     if not isinstance(estimators, list | tuple) or not estimators:
         raise LuciolaError(f"estimators must be a list of classifiers, not {estimators!r}.")
-    return [Learner(estimator) for estimator in estimators]
+    return [Learner(estimator, classes) for estimator in estimators]
 
 
 def _last_step(estimator: Any) -> tuple[str, Any]:

@@ -80,4 +80,6 @@ def _corners(bounds: ArrayLike | Bounds) -> tuple[Floats, Floats]:
         raise LuciolaError(advice) from None
     if low.ndim != 1 or not low.size or not np.all(np.isfinite([low, high]) & (low <= high)):
         raise LuciolaError(advice)
+    if (high / 2 - low / 2 > np.finfo(float).max / 2).any():
+        raise LuciolaError("bounds are too far apart: high - low overflows. Narrow them.")
     return low, high
