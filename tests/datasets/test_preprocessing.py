@@ -1,8 +1,11 @@
+from decimal import Decimal
+
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.sparse import csr_matrix
 from sklearn.compose import make_column_transformer
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
@@ -14,7 +17,7 @@ from sklearn.preprocessing import (
     StandardScaler,
 )
 
-from luciola import make_preprocessor
+from luciola import LuciolaError, make_preprocessor
 from luciola.datasets.prepared import Prepared
 from luciola.datasets.scaling import Preprocessing, Scaling
 
@@ -88,3 +91,50 @@ def test_row_order_changes_nothing(seed):
     shuffled = Prepared.from_frame(frame.iloc[order], target.iloc[order])
     assert shuffled.fingerprint() == Prepared.from_frame(frame, target).fingerprint()
     assert shuffled.fingerprint() != Prepared.from_frame(frame, target[::-1]).fingerprint()
+
+
+@pytest.mark.parametrize("levels", [[1, 2, 3], ["1", "2", "3"], [1.0, 2.0, 3.0]])
+@pytest.mark.parametrize("rows", [[3, 1, None], [3, 1, 9]])
+def test_a_level_that_is_a_number_matches_by_value(levels, rows):
+    fitted = make_preprocessor().fit(pd.DataFrame({"k": pd.Categorical(levels)}))
+    for column in (rows, pd.Categorical(pd.Series(rows))):
+        assert fitted.transform(pd.DataFrame({"k": column})).tolist() == [
+            [0, 0, 1],
+            [1, 0, 0],
+            [0] * 3,
+        ]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        csr_matrix([[0.0], [4.0], [2.0]]),
+        pd.DataFrame({"x": pd.arrays.SparseArray([0, 4, 2], fill_value=0)}),
+        pd.DataFrame({"x": [Decimal(0), Decimal(4), None]}),
+        np.array([[0], [4.0], [None]], dtype=object),
+    ],
+)
+def test_numbers_in_other_containers_are_numbers(table):
+    assert make_preprocessor().fit_transform(table).tolist() == [[0], [1], [0.5]]
+
+
+DAYS = pd.Series(pd.date_range("2024-01-01", periods=3))
+
+
+@pytest.mark.parametrize("column", [DAYS, DAYS.dt.date, DAYS - DAYS[0], DAYS.dt.to_period("D")])
+def test_dates_are_refused_by_name(column):
+    with pytest.raises(LuciolaError, match=r"'when' holds \w+ values"):
+        make_preprocessor().fit(pd.DataFrame({"when": column}))
+
+
+def test_a_word_where_numbers_were_fitted_is_refused_by_name():
+    with pytest.raises(LuciolaError, match="'x' held numbers"):
+        make_preprocessor().fit(made_up(0)).transform(made_up(0).assign(x="n/a"))
+
+
+@given(st.integers(0, 999), st.sampled_from(["min-max", "standard", "none"]))
+def test_inverse_transform_gives_the_rows_back(seed, scaling):
+    frame = made_up(seed)[["k", "n", "x"]].assign(constant=7.0)
+    fitted = make_preprocessor(scaling).fit(frame)
+    filled = frame.fillna(frame.mean(numeric_only=True)).astype({"k": "category"})
+    pd.testing.assert_frame_equal(fitted.inverse_transform(fitted.transform(frame)), filled)

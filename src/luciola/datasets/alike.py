@@ -55,7 +55,7 @@ def _read(sheet: Sheet, options: ReadOptions, like: Reading) -> NewRows:
             list(like.target.unique()),
         )
 
-    is_data = ~_remarks(given, [level for known in levels.values() for level in known])
+    is_data = ~_remarks(sheet, [level for known in levels.values() for level in known])
     if not is_data.any():
         raise LuciolaError("It has no rows under its header; add the rows to label.")
     if skipped := sorted([*is_data.index[~is_data], *sheet.empty_lines]):
@@ -93,14 +93,16 @@ def _read(sheet: Sheet, options: ReadOptions, like: Reading) -> NewRows:
     )
 
 
-def _remarks(given: Columns, levels: list[str]) -> pd.Series:
+def _remarks(sheet: Sheet, levels: list[str]) -> pd.Series:
     """The rows that repeat the header, or hold only some words in the first cell, as a footer."""
-    first, *others = given.values()
+    first, *others = sheet.columns
     if first.dtype != "str" or not others:
         return pd.Series(False, first.index)
     is_alone = pd.concat([c.isna() | (c == "") for c in others], axis=1).all(axis=1)
     is_words = first.str.contains(r"^\D{5,}$|[A-Za-z].* ") & ~first.isin(levels)
-    return (is_alone & is_words) | repeats_header(given)
+    return (is_alone & is_words) | repeats_header(
+        dict(zip(sheet.names, sheet.columns, strict=True))
+    )
 
 
 def _as_known(

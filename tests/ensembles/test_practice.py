@@ -1,0 +1,88 @@
+"""The estimators, as scikit-learn's users call them."""
+
+import numpy as np
+import pytest
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import roc_auc_score
+from sklearn.model_selection import cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
+
+from luciola import (
+    CentroidClassifier,
+    ClassSpecificEnsembleClassifier,
+    ClusteredEnsembleClassifier,
+    ComplementaryEnsembleClassifier,
+    HybridEnsembleClassifier,
+    LuciolaError,
+    minimize,
+)
+
+CODES = np.arange(90) % 3
+X = np.random.default_rng(0).normal(size=(90, 2)) + CODES[:, None]
+NAMES = np.array(["ant", "bee", "moth"])[CODES]
+
+
+@pytest.mark.parametrize(("y", "heavy"), [(NAMES, "bee"), (CODES, 1)])
+def test_class_weights_are_of_the_true_classes_in_each_one_against_the_rest(y, heavy):
+    learner = LogisticRegression(class_weight={heavy: 5})
+    model = ClassSpecificEnsembleClassifier([learner], n_rounds=1).fit(X, y)
+    weights = np.where(CODES == 1, 5, 1)
+    fits = (LogisticRegression().fit(X, code == CODES, weights) for code in range(3))
+    scores = np.column_stack([fit.predict_proba(X)[:, 1] for fit in fits])
+    assert model.predict_proba(X) == pytest.approx(scores / scores.sum(axis=1, keepdims=True))
+
+
+@pytest.mark.parametrize(
+    "ensemble",
+    [
+        HybridEnsembleClassifier,
+        ComplementaryEnsembleClassifier,
+        lambda learners, **seed: ClusteredEnsembleClassifier(learners, 9, "cluster", **seed),
+    ],
+)
+def test_a_heavier_class_is_predicted_more_often(ensemble):
+    def moths(weights):
+        learner = make_pipeline(StandardScaler(), SVC(class_weight=weights))
+        return (ensemble([learner], random_state=0).fit(X, NAMES).predict(X) == "moth").sum()
+
+    assert moths({"moth": 20}) > moths(None)
+    with pytest.raises(LuciolaError, match="class in class_weight: 'Moth'"):
+        moths({"Moth": 20})
+
+
+def test_centroids_give_scores_for_roc_curves():
+    model = CentroidClassifier("mean").fit([[0, 0], [3, 4], [3, 0]], ["a", "b", "c"])
+    assert model.decision_function([[0, 0]]).tolist() == [[0, -5, -3]]
+    assert model.fit([[0, 0], [3, 4]], ["a", "b"]).decision_function([[3, 0]]).tolist() == [-1]
+    is_moth = NAMES == "moth"
+    assert roc_auc_score(is_moth, model.fit(X, is_moth).decision_function(X)) > 0.85
+    assert cross_val_score(CentroidClassifier(), X, is_moth, scoring="roc_auc").mean() > 0.85
+
+
+def test_as_a_base_learner_centroids_still_vote():
+    model = ComplementaryEnsembleClassifier([CentroidClassifier("mean")], 1).fit(X, NAMES)
+    assert set(model.predict_proba(X).flat) == {0, 1}
+
+
+@pytest.mark.parametrize("estimator", [CentroidClassifier("exact"), HybridEnsembleClassifier()])
+@pytest.mark.parametrize(("factor", "word"), [(1e160, "large"), (1e-170, "small")])
+def test_sizes_whose_squares_overflow_or_vanish_are_refused(estimator, factor, word):
+    with pytest.raises(LuciolaError, match=f"too {word}.*Scale them"):
+        estimator.fit(X * factor, NAMES)
+
+
+@pytest.mark.parametrize("factor", [1e149, 1e-139])
+def test_sizes_just_inside_give_the_usual_result(factor):
+    model = CentroidClassifier("exact")
+    usual = model.fit(X, NAMES).predict(X)
+    assert (model.fit(X * factor, NAMES).predict(X * factor) == usual).all()
+    with pytest.raises(LuciolaError, match="too large"):
+        model.predict(X * 1e160)
+
+
+def test_bounds_whose_width_overflows_are_refused():
+    with pytest.raises(LuciolaError, match="too far apart"):
+        minimize(lambda x: abs(x[0]), [(-1e308, 1e308)])
+    assert minimize(lambda x: abs(x[0]), [(-8e307, 8e307)], seed=0).fun < 1e305
