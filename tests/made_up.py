@@ -8,6 +8,7 @@ from luciola.analysis.numbers import Numbers
 from luciola.configuration.settings import defaults
 from luciola.datasets.gather import DatasetInfo
 from luciola.methods import METHODS, Method
+from luciola.protocol.predictions import Predictions
 from luciola.report import contents
 from luciola.report.document import compose
 from luciola.report.writer import render
@@ -19,6 +20,7 @@ STUDIES = [
     for study in all_studies().values()
     if not study.is_extended and study.name not in ("budget", "protocol")
 ]
+PREDICTIONS = Predictions(np.arange(100) >= 75, np.arange(100) % 2, np.arange(100) % 2).pack()
 
 
 def runs_of(means, experiment="main", splits=6, sets=None, gap=1e-5):
@@ -34,6 +36,9 @@ def runs_of(means, experiment="main", splits=6, sets=None, gap=1e-5):
             "train_rows": 75,
             "test_rows": 25,
             "cep": mean + wobble[split],
+            "balanced_accuracy": 100 - mean,
+            "macro_f1": 100 - mean,
+            "predictions": PREDICTIONS,
             "class_efficiency": [90.0, 80.0],
             "average_efficiency": 100 - mean,
             "overall_efficiency": 100 - mean,
@@ -51,7 +56,7 @@ def runs_of(means, experiment="main", splits=6, sets=None, gap=1e-5):
 def design_of(runs, classes=("yes", "no"), own=()):
     main = runs[runs["experiment"] == "main"]
     sets = [
-        DatasetInfo(name, 100, 3, 0, 3, 0, list(classes), "0" * 64)
+        DatasetInfo(name, 100, 3, 0, 3, 0, list(classes), "0" * 64, class_sizes=[50, 50])
         for name in main["dataset"].unique()
     ]
     methods = [

@@ -35,7 +35,11 @@ properties:
         drop: {$ref: "#/$defs/words"}
         nominal: {$ref: "#/$defs/words"}
         numeric: {$ref: "#/$defs/words"}
+  metric: {enum: [cep, balanced-accuracy, macro-f1]}
   splits: {$ref: "#/$defs/count"}
+  train_share: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1}
+  folds: {type: [integer, "null"], minimum: 2, maximum: 1000000}
+  scaling: {enum: [min-max, standard, none]}
   budget: {$ref: "#/$defs/budget"}
   vote_budget: {$ref: "#/$defs/budget"}
   side_studies: {type: array, items: {type: string}}

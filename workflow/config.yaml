@@ -9,7 +9,11 @@ methods: [fa, pso, ga, abc, srfa, random, mean, exact, hybrid, random-forest, sv
 extra_datasets: []
 extra_methods: []
 
+metric: cep
 splits: 30
+train_share: 0.75
+folds: null
+scaling: min-max
 budget: 20000
 vote_budget: 2000
 

@@ -14,6 +14,7 @@ from luciola.datasets.options import ReadOptions
 from luciola.errors import LuciolaError, exit_on_error, require_count
 
 _STUDY_KEYS = ("methods", "extra_methods", "splits", "budget", "seed", "side_studies", "study")
+_PROTOCOL_KEYS = ("metric", "folds", "train_share", "scaling")
 _COMPARE_DEFAULTS: dict[str, Any] = {
     "study": "compare",
     "splits_per_job": 5,
@@ -27,7 +28,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # some terminals lack characters
     with exit_on_error():
-        require_count("--cores", options.cores)
+        require_count("--cores", getattr(options, "cores", 1))
         return int(options.command(options))
 
 
@@ -47,14 +48,14 @@ def _parser() -> argparse.ArgumentParser:
     reproduce.add_argument("--study", metavar="NAME", help="write to DIR/results/NAME")
     reproduce.add_argument("--paper", action="store_true", help="compile the PDF too (pdflatex)")
 
-    about = "run the protocol on your own data, and print the CEP table"
+    about = "test the methods on your own data, and print how each does"
     compare = commands.add_parser("compare", help=about, description=about)
     compare.set_defaults(command=_compare)
     compare.add_argument(
         "files",
         nargs="*",
         metavar="FILE",
-        help="a CSV, TSV, xlsx, Parquet or ARFF file, an OpenML id, or a benchmark set's name",
+        help="a CSV, TSV, xlsx, Parquet, ARFF or KEEL file, an OpenML id, or a benchmark's name",
     )
     compare.add_argument(
         "--target",
@@ -64,6 +65,19 @@ def _parser() -> argparse.ArgumentParser:
     )
     _add_study_options(compare, cores=1)
     _add_reading_options(compare)
+
+    about = "fit one method on a file, and label the rows of another"
+    predict = commands.add_parser("predict", help=about, description=about)
+    predict.set_defaults(command=_predict)
+    add = predict.add_argument
+    add("file", metavar="TRAIN", help="the labelled rows: anything that compare takes")
+    add("new", metavar="NEW", help="a file of rows to label")
+    add("--target", metavar="COLUMN", help="TRAIN's class column")
+    add("--method", required=True, metavar="NAME", help="as in compare's --methods or --add")
+    add("--out", required=True, type=Path, metavar="FILE", help="the CSV file to write")
+    add("--new-sheet", metavar="NAME", help="NEW's sheet; --sheet is TRAIN's")
+    _add_fitting_options(predict)
+    _add_reading_options(predict)
     return parser
 
 
@@ -79,8 +93,10 @@ def _add_study_options(parser: argparse.ArgumentParser, cores: int) -> None:
         help="your optimizer or classifier, as module:Name or 'label=module:Name(setting=1)'",
     )
     add("--splits", type=int, metavar="N", help="the number of random splits")
-    add("--budget", type=int, metavar="N", help="evaluations for each optimizer")
-    add("--seed", type=int, metavar="N", help="the base seed")
+    add("--train-share", type=float, metavar="S", help="the share that trains (default 0.75)")
+    add("--folds", type=int, metavar="K", help="K-fold cross-validation, in place of the splits")
+    add("--metric", metavar="NAME", help="cep (the default), balanced-accuracy or macro-f1")
+    _add_fitting_options(parser)
     add("--side-studies", metavar="A,B", help="the side studies to run, all, or none")
     add(
         "--rerun",
@@ -91,6 +107,13 @@ def _add_study_options(parser: argparse.ArgumentParser, cores: int) -> None:
     )
     add("--config", type=Path, metavar="YAML", help="a configuration file; flags override it")
     add("--cores", type=int, default=cores, metavar="N", help=f"jobs at a time (default {cores})")
+
+
+def _add_fitting_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--scaling", metavar="NAME", help="min-max (the default), standard or none")
+    add("--budget", type=int, metavar="N", help="evaluations for each optimizer")
+    add("--seed", type=int, metavar="N", help="the base seed")
 
 
 def _add_reading_options(parser: argparse.ArgumentParser) -> None:
@@ -114,7 +137,15 @@ def _given(options: argparse.Namespace, names: Sequence[str]) -> dict[str, Any]:
 def _changes(options: argparse.Namespace) -> dict[str, Any]:
     from luciola.configuration.files import read_yaml
 
-    return (read_yaml(options.config) if options.config else {}) | _given(options, _STUDY_KEYS)
+    flags = _given(options, _STUDY_KEYS + _PROTOCOL_KEYS)
+    if flags.keys() & {"splits", "train_share"}:
+        if "folds" in flags:
+            raise LuciolaError("--folds takes the place of --splits and --train-share; choose.")
+        flags["folds"] = None  # flags override the file
+    stored = read_yaml(options.config) if options.config else {}
+    if flags.get("folds"):
+        stored.pop("train_share", None)
+    return stored | flags
 
 
 def _reproduce(options: argparse.Namespace) -> int:
@@ -156,4 +187,15 @@ def _compare(options: argparse.Namespace) -> int:
     from luciola.drivers.compare import compare
 
     compare(settings, options.out, options.cores, options.rerun)
+    return 0
+
+
+def _predict(options: argparse.Namespace) -> int:
+    from luciola.configuration.settings import resolve
+    from luciola.drivers.predict import predict
+
+    changes = _given(options, ("seed", "budget", "scaling"))
+    settings = resolve(changes | {"methods": [options.method], "extra_methods": []})
+    train = ReadOptions(**_given(options, [field.name for field in fields(ReadOptions)]))
+    predict(settings, train, options.new, options.new_sheet, options.out)
     return 0

@@ -82,6 +82,12 @@ _RECORDS = [
         "sklearn.linear_model:LogisticRegression",
         {"max_iter": 1000},
     ),
+    Method(
+        "majority-class",
+        "Majority class",
+        "sklearn.dummy:DummyClassifier",
+        {"strategy": "most_frequent"},
+    ),
     # The hybrid's parts.
     Method("base-tree", "Tree", _LEARNER, {"name": "tree"}),
     Method("base-logistic", "Logistic", _LEARNER, {"name": "logistic"}),

@@ -4,12 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from enum import StrEnum
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import pandas as pd
 
 from luciola.analysis import statistics
 from luciola.analysis.design import ALL, Design
+from luciola.analysis.measures import Measure
 from luciola.analysis.numbers import Numbers
 
 SMALLEST_GAIN = 0.5
@@ -70,6 +71,10 @@ class Claim(ABC):
     def key(self) -> str:
         """The table under which its own numbers stand."""
         return f"claim:{self.name}" + f":{self.reading}" * bool(self.reading)
+
+    def under(self, metric: Measure) -> Self:
+        """The claim, where that measure is chosen in CEP's place."""
+        return self
 
     def count(self, numbers: Numbers, runs: pd.DataFrame) -> None:  # noqa: B027
         """Add the numbers that it needs beyond those of the study's tables."""

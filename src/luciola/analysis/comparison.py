@@ -51,7 +51,8 @@ def add_comparison(
     numbers: Numbers, table: str, runs: pd.DataFrame, measure: Measure, with_intervals: bool
 ) -> None:
     sign = -1 if measure.higher_is_better else 1
-    overlaps = (runs["test_rows"] / runs["train_rows"]).groupby(runs["dataset"]).first()
+    sizes = runs.groupby("dataset")[["test_rows", "train_rows"]].sum()
+    overlaps = sizes["test_rows"] / sizes["train_rows"]  # for k folds, 1 / (k - 1)
     for dataset, scores in by_dataset(runs, measure.name):
         overlap = float(overlaps[dataset])
         test = partial(statistics.paired_t, overlap=overlap)
@@ -72,6 +73,12 @@ def add_comparison(
         for method, rank in zip(means, ranks, strict=True):
             summary = {"mean": means[method].mean(), "rank": rank}
             numbers.add(table, ALL, method, summary | marked[method])
+
+
+def set_losses(runs: pd.DataFrame, measure: Measure) -> pd.DataFrame:
+    """As `set_means`, but lower is always better."""
+    means = set_means(runs, measure.name)
+    return -means if measure.higher_is_better else means
 
 
 def add_rank_tests(numbers: Numbers, means: pd.DataFrame) -> None:

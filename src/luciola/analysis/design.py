@@ -3,9 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from luciola.analysis.measures import METRICS, Measure
 from luciola.datasets.gather import DatasetInfo
 from luciola.methods import Method
-from luciola.protocol.resampling import HOLDOUT, RandomSplits
+from luciola.protocol.resampling import RandomSplits, resampling_of
 
 ALL = "all"
 """In place of a set's or a method's name, for a number that is about all of them."""
@@ -20,11 +21,26 @@ class Design:
     missing: dict[str, str] = field(default_factory=dict)
     """Why each set, or a study's program, could not be had."""
     splits: int = 1
-    resampling: RandomSplits = HOLDOUT
+    own_resampling: RandomSplits | None = None
     """These two are those of the study that is handed this design."""
+
+    @property
+    def resampling(self) -> RandomSplits:
+        return self.own_resampling or resampling_of(self.settings)
+
+    @property
+    def metric(self) -> Measure:
+        return METRICS[self.settings["metric"]]
+
+    def splits_in_words(self, count: float | None = None) -> str:
+        """Such as "30 splits", or "5 folds"."""
+        count = self.splits if count is None else count
+        return f"{count:,.0f} {self.resampling.unit}{'s' * (count != 1)}"
 
     def count(self, key: str | None) -> int:
         """A number of splits or repeats from the configuration. With no key, it is one."""
+        if self.settings["folds"] and key in ("splits", "side_splits", "few_splits"):
+            return int(self.settings["folds"])
         if key in ("side_splits", "few_splits"):  # the first of the main comparison's splits
             return int(min(self.settings[key], self.settings["splits"]))
         return int(self.settings[key]) if key else 1

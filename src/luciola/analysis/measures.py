@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
+from luciola.arrays import Floats
 from luciola.protocol.predictions import Predictions
 
 
@@ -16,6 +18,10 @@ class Measure:
     of: Callable[[Predictions], object] | None = None
     """None for a column that the runs already have."""
     higher_is_better: bool = False
+    title: str = ""
+    """What a heading calls it, if a study can be judged by it."""
+    word: str = ""
+    """And what a sentence does."""
 
 
 def _errors(predictions: Predictions) -> int:
@@ -27,8 +33,53 @@ def _cep(predictions: Predictions) -> float:
     return 100 * _errors(predictions) / int(predictions.tested.sum())  # Eq. 8
 
 
+def _counts(predictions: Predictions) -> list[Floats]:
+    """For each class: the test rows that have it, that are given it, and both."""
+    truth, predicted = predictions.on_test_rows()
+    classes = max(truth.max(), predicted.max()) + 1
+    rows = truth, predicted, truth[truth == predicted]
+    return [np.bincount(labels, minlength=classes).astype(float) for labels in rows]
+
+
+def _balanced_accuracy(predictions: Predictions) -> float:
+    true, _, right = _counts(predictions)
+    return float(100 * np.mean(right[true > 0] / true[true > 0]))
+
+
+def _macro_f1(predictions: Predictions) -> float:
+    true, said, right = _counts(predictions)
+    met = true + said > 0
+    return float(100 * np.mean(2 * right[met] / (true + said)[met]))
+
+
 ERRORS = Measure("errors", "The number of test rows misclassified.", _errors)
-CEP = Measure("cep", "Eq. 8: the share of test rows misclassified.", _cep)
+CEP = Measure(
+    "cep",
+    "Eq. 8: the share of test rows misclassified.",
+    _cep,
+    title="Classification error, CEP",
+    word="CEP",
+)
+BALANCED_ACCURACY = Measure(
+    "balanced_accuracy",
+    "The share of a class's test rows classified right, as a mean over the classes. Higher is "
+    "better.",
+    _balanced_accuracy,
+    higher_is_better=True,
+    title="Balanced accuracy",
+    word="balanced accuracy",
+)
+MACRO_F1 = Measure(
+    "macro_f1",
+    "The harmonic mean of a class's precision and recall on the test rows, as a mean over the "
+    "classes. Higher is better.",
+    _macro_f1,
+    higher_is_better=True,
+    title="Macro-F1",
+    word="macro-F1",
+)
+METRICS = {"cep": CEP, "balanced-accuracy": BALANCED_ACCURACY, "macro-f1": MACRO_F1}
+"""By their names in the configuration."""
 
 
 def with_measures(runs: pd.DataFrame, measures: Iterable[Measure]) -> pd.DataFrame:

@@ -17,7 +17,7 @@ from luciola.pipeline.stages import numbers_of, require_success
 from luciola.report import contents
 from luciola.report.exhibits import Drawing
 from luciola.storage import holds, write
-from luciola.studies import Study, all_studies
+from luciola.studies import Study
 
 
 def differences(computed: Numbers, reported: Numbers, studies: Iterable[Study]) -> list[str]:
@@ -72,7 +72,7 @@ def check_sample(plan: Plan) -> str:
         if failed := failures(plan, jobs):
             raise LuciolaError("\n".join(f"{name} failed: {why}" for name, why in failed.items()))
         design = plan.design(SAMPLE)
-        add_sample(computed, all_studies()[study], read_runs(plan, jobs, design), design)
+        add_sample(computed, plan.study(study), read_runs(plan, jobs, design), design)
         numbers = Numbers.read(data_file(reported_name(study))).items()
         reported |= {key: value for key, value in numbers if key[0] == sample_table(study)}
     _require_none(differences(computed, Numbers(reported), []), "extended accept")

@@ -36,6 +36,10 @@ def resolve(changes: Mapping[str, Any]) -> Settings:
         raise LuciolaError(
             "Name a file or a data set: 'datasets' and 'extra_datasets' are both empty."
         )
+    if not 0 < settings["train_share"] < 1:  # the schema lets NaN through
+        raise LuciolaError("'train_share' must be a number between 0 and 1, such as 0.75.")
+    if settings["folds"] and settings["train_share"] != base["train_share"]:
+        raise LuciolaError("'folds' decides the share that trains; leave out 'train_share' or it.")
     own = any(method.own for method in parse_methods(settings)) or settings["extra_datasets"]
     # Only the configuration that the committed tables stand for may be called "main".
     free = dict.fromkeys(["splits_per_job"])
@@ -60,7 +64,8 @@ def _in_one_form(settings: Settings) -> Settings:
     for key in ("methods", "extra_methods"):
         settings[key] = [as_line(e) if isinstance(e, dict) else e for e in settings[key]]
     settings = json.loads(json.dumps(settings, default=str))
-    return settings | {k: int(value) for k, value in settings.items() if isinstance(value, float)}
+    floats = {key: value for key, value in settings.items() if isinstance(value, float)}
+    return settings | {key: int(value) for key, value in floats.items() if value.is_integer()}
 
 
 def split_list(text: str) -> list[str]:

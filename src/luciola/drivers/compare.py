@@ -11,10 +11,15 @@ from luciola.configuration.settings import Settings
 from luciola.drivers.steps import compile_for, describe_plan
 from luciola.errors import LuciolaError
 from luciola.pipeline import runs, stages
-from luciola.pipeline.plan import PAPER, PLAN
+from luciola.pipeline.plan import PAPER, PLAN, Plan
 from luciola.pipeline.planning import make_plan
+from luciola.protocol.job import Job
+from luciola.report import contents
 from luciola.report.text import to_text
 from luciola.storage import require_writable
+
+# No time left is shown, since jobs differ a thousandfold in cost.
+_BAR = "{desc}: {n_fmt}/{total_fmt} jobs [{elapsed}]{postfix}"
 
 
 def compare(settings: Settings, out: Path, cores: int, rerun: Sequence[str]) -> None:
@@ -28,24 +33,48 @@ def compare(settings: Settings, out: Path, cores: int, rerun: Sequence[str]) -> 
     for name in sorted(plan.sets, key=lambda name: plan.sets[name][1] is None):
         if not plan.set_is_done(name):
             runs.store_set(plan, name)
-    describe_plan(plan)
-
-    pending = plan.pending()
-    if cores > 1 and pending:
-        compile_for(plan, pending)
-    with tqdm(desc="Fitting", total=len(pending), unit="job", mininterval=1) as progress:
-        for waits in (False, True):  # the jobs that read other jobs' rows come last
-            ready = [name for name in pending if bool(plan.jobs[name].after) == waits]
-            calls = (delayed(runs.store_job)(plan, name) for name in ready)
-            for _ in Parallel(n_jobs=cores, batch_size=1, return_as="generator_unordered")(calls):
-                progress.update()
+    describe_plan(plan, cores)
+    _run_jobs(plan, cores)
 
     print("Writing the report", file=sys.stderr)
     for name, stage in plan.stages.items():
         if name not in (PLAN, PAPER) and not stage.is_done():
             stages.make(plan, name)
-    first = plan.studies[0]
-    if tables := first.tables(stages.numbers_of(plan, [first.name]), plan.design()):
+    numbers, design = stages.numbers_of(plan, plan.needs), plan.design()
+    if tables := plan.studies[0].tables(numbers, design):
         print(to_text(next(iter(tables.values()))))
+    for caution in contents.cautions(plan.studies, numbers, design):
+        print(f"\nWarning: {caution}")
+    sys.stdout.flush()
     print(f"Tables: {out / 'tables'}  Report: {out / 'report.html'}", file=sys.stderr)
     stages.require_success(plan)
+
+
+def _run_jobs(plan: Plan, cores: int) -> None:
+    if not (pending := plan.pending()):
+        return
+    if cores > 1:
+        compile_for(plan, pending)
+    with tqdm(desc="Fitting", total=len(pending), unit="job", bar_format=_BAR) as progress:
+        for waits in (False, True):  # the jobs that read other jobs' rows come last
+            ready = [name for name in pending if bool(plan.jobs[name].after) == waits]
+            calls = [delayed(_store)(plan, name) for name in ready]
+            # Jobs start in order, so the first that are not finished are those that run.
+            progress.set_postfix_str("; ".join(_about(plan.jobs[name]) for name in ready[:cores]))
+            for done in Parallel(cores, batch_size=1, return_as="generator_unordered")(calls):
+                ready.remove(done)
+                progress.update()
+                progress.set_postfix_str("; ".join(_about(plan.jobs[n]) for n in ready[:cores]))
+
+
+def _store(plan: Plan, name: str) -> str:
+    runs.store_job(plan, name)
+    return name
+
+
+def _about(job: Job) -> str:
+    who = job.methods[0].name if len(job.methods) == 1 else ""
+    study = job.task.name * (job.task.name != "main")
+    where = f"on {job.datasets[0].name}" if len(job.datasets) == 1 else ""
+    splits = f"{job.task.resampling.unit}s {job.first_split + 1}-{job.end_split}"
+    return f"{' '.join(filter(None, [study, who, where]))}, {splits}"

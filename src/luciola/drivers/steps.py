@@ -11,8 +11,8 @@ from luciola.datasets.downloads import Downloader
 from luciola.errors import LuciolaError
 from luciola.ledger import PRIVATE, Ledger
 from luciola.pipeline import runs, stages
+from luciola.pipeline.estimate import plan_notice
 from luciola.pipeline.plan import PLAN, Plan
-from luciola.studies import all_studies
 
 DEAD_SERVERS = f"{PRIVATE}/dead-servers"
 
@@ -21,13 +21,14 @@ def get_set(plan: Plan, name: str) -> None:
     runs.store_set(plan, name, Path("data/downloads"), Downloader(plan.folder / DEAD_SERVERS))
 
 
-def describe_plan(plan: Plan) -> None:
+def describe_plan(plan: Plan, cores: int = 1) -> None:
     stages.make(plan, PLAN)
     design = plan.design()
     asked_for = {plan.sets[name][0].name for name in plan.sets_of[""]}
     own = [info for info in design.datasets if info.own and info.name in asked_for]
     readings = ["\n  ".join([f"Read {info.name}:", *info.notes]) for info in own]
-    for notice in [*readings, *design.missing.values()]:
+    wait = "" if plan.is_main_study else plan_notice(plan, design, cores)
+    for notice in filter(None, [*readings, *design.missing.values(), wait]):
         print(notice, file=sys.stderr)
 
 
@@ -48,7 +49,7 @@ def one_exhibit(plan: Plan, path: str) -> None:
     name = path.removeprefix(f"{plan.folder}/")
     stage, is_committed = stages.exhibit_files(plan).get(name), name == path
     for study, why in plan.prevented.items():
-        if name in all_studies()[study].files:
+        if name in plan.study(study).files:
             raise LuciolaError(why)
     if is_committed:
         regression.require_official(plan, stage or PLAN)

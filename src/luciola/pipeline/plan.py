@@ -70,7 +70,10 @@ class Plan:
 
     @property
     def studies(self) -> list[Study]:
-        return [all_studies()[name] for name in self.needs]
+        return [self.study(name) for name in self.needs]
+
+    def study(self, name: str) -> Study:
+        return all_studies()[name].under(self.settings)
 
     @property
     def used_jobs(self) -> dict[str, int]:

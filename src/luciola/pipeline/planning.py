@@ -33,7 +33,8 @@ def make_plan(
     plan, code = Plan(settings, methods_of(settings), results, folder, extended), Code()
     plan.code = code.digest(code.package)
     _add_sets(plan, "", settings, code)
-    for name, study in all_studies().items():
+    for name in all_studies():
+        study = plan.study(name)
         if not study.is_extended:
             if name in settings["side_studies"] or not study.is_side_study:
                 _add_study(plan, plan.needs, study, code)

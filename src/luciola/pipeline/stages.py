@@ -28,7 +28,6 @@ from luciola.report.verdicts import OTHER_READINGS, VERDICTS
 from luciola.report.writer import render
 from luciola.results import runs_csv
 from luciola.storage import write
-from luciola.studies import all_studies
 
 REPORT_FILES = ["runs.csv", "numbers.csv", "report.html", "paper.tex"]
 
@@ -117,6 +116,8 @@ def _design(plan: Plan, stage: str) -> Design:
 
 def _plan(plan: Plan) -> Made:
     design = _design(plan, PLAN)
+    for info in design.datasets:
+        design.resampling.require_test_rows(info.name, info.class_sizes)
     methods = [
         {"name": m.name, "is_optimizer": m.is_optimizer, "own": m.own}
         | {"definition": definition(m, design.count(m.budget))}
@@ -136,7 +137,7 @@ def _plan(plan: Plan) -> Made:
 
 
 def _part(plan: Plan, name: str) -> Made:
-    study = all_studies()[name]
+    study = plan.study(name)
     # With none of its own configuration's sets a study is left out, and the others go on.
     design = plan.design(name) if study.configuration else _design(plan, name)
     runs = read_runs(plan, plan.needs[name], design)

@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 
 from luciola.arrays import Floats
-from luciola.datasets.scaling import USUAL, Preprocessing
 from luciola.protocol.building import make_classifier
 from luciola.protocol.confidences import Confidences
 from luciola.protocol.job import Job, Run, Split, Task
@@ -23,9 +22,8 @@ CURVE_POINTS = 40
 class Classify(Task):
     objective: str = "distance"
     """What an optimizer's centroids minimise."""
-    preprocessing: Preprocessing = USUAL
     in_detail: bool = False
-    """Whether to keep more: training rows' predictions, searches' curves, the hybrid's parts."""
+    """Whether to keep more: training rows' predictions, curves, centroids, the hybrid's parts."""
 
     def run(self, job: Job, results: Path) -> Iterator[Run]:
         templates = {m.name: make_classifier(m, job.budget, self.objective) for m in job.methods}
@@ -34,7 +32,7 @@ class Classify(Task):
     def _runs(self, job: Job, results: Path, templates: dict[str, Any]) -> Iterator[Run]:
         unseeded = {name: seed_names(template) for name, template in templates.items()}
         for split in job.splits(results):
-            inputs = split.inputs(self.preprocessing)
+            inputs = split.inputs()
             for name, repeat in product(templates, range(job.repeats)):
                 seed = split.seed(name, repeat)
                 model = seeded_copy(templates[name], unseeded[name], seed)
@@ -53,6 +51,9 @@ class Classify(Task):
         row |= split.record(np.reshape(model.predict(asked), len(asked)))
         if isinstance(model, Centroids):
             row |= {"objective": model.objective_value_, "evaluations": len(model.history_)}
+            if self.in_detail and split.number == 0:
+                values = split.scaling.unscaled(model.centroids_).tolist()
+                row["centroids"] = {"inputs": split.scaling.sources(), "values": values}
             if model.objective == "distance":
                 row |= {"gap": model.optimality_gap_, "certificate": model.certificate_}
                 if self.in_detail and len(model.history_) > 1:

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +29,7 @@ class Task(ABC):
     """The `experiment` of its rows."""
     _: KW_ONLY
     resampling: RandomSplits = HOLDOUT
+    preprocessing: Preprocessing = USUAL
 
     @abstractmethod
     def run(self, job: "Job", results: Path) -> Iterator[Run]:
@@ -54,11 +56,15 @@ class Split:
     training: Flags
     stream: tuple[int, str]
     """What its random streams are named after."""
+    preprocessing: Preprocessing = USUAL
 
-    def inputs(self, how: Preprocessing = USUAL) -> Floats:
+    @cached_property
+    def scaling(self) -> Scaling:
+        return Scaling(self.data.values[self.training], self.data.nominal, self.preprocessing)
+
+    def inputs(self) -> Floats:
         """All rows, preprocessed as the training rows dictate."""
-        values = self.data.values
-        return Scaling(values[self.training], self.data.nominal, how)(values)
+        return self.scaling(self.data.values)
 
     def seed(self, method: str, repeat: int = 0) -> int:
         return seed_from(*self.stream, self.number, method, repeat)
@@ -103,5 +109,8 @@ class Job:
             # A user's streams follow the values, so that renaming a file changes no result.
             stream = self.seed, dataset.name if dataset.pinned_hash else data_hash
             for number in range(self.first_split, self.end_split):
-                training = self.task.resampling.training(data, seed_from(*stream, number))
-                yield Split(dataset.name, data, data_hash, number, training, stream)
+                training, how = (
+                    self.task.resampling.draw(data, stream, number),
+                    self.task.preprocessing,
+                )
+                yield Split(dataset.name, data, data_hash, number, training, stream, how)

@@ -2,7 +2,7 @@
 
 import zlib
 from base64 import b64decode, b64encode
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -29,6 +29,11 @@ class Predictions:
     def on_test_rows(self) -> tuple[NDArray[Any], NDArray[Any]]:
         """The true and the predicted classes."""
         return self.truth[self.tested], self.predicted[self.tested]
+
+    def of_majority_class(self) -> Self:
+        """What always answering the training rows' commonest class would have predicted."""
+        commonest = np.bincount(self.truth[~self.tested]).argmax()
+        return replace(self, predicted=np.full_like(self.truth, commonest))
 
     def pack(self) -> str:
         planes = np.array([self.tested, self.truth, self.predicted], dtype=np.uint8)

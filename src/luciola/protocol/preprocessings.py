@@ -1,7 +1,7 @@
 """The task of classifying under each scaling and each coding of nominal columns."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -25,5 +25,7 @@ class EachPreprocessing(Classify):
             for how, name in product(PREPROCESSINGS, templates):
                 if how.coding == CODINGS[0] or split.data.nominal.any():
                     run = {"experiment": self.experiment(how), "method": name}
-                    row = self._fit(templates[name], split, split.inputs(how))
+                    row = self._fit(
+                        templates[name], split, replace(split, preprocessing=how).inputs()
+                    )
                     yield run | {"seed": split.seed(name)} | row

@@ -2,12 +2,15 @@
 
 import hashlib
 import json
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from luciola.arrays import Flags, Ints
 from luciola.datasets.prepared import Prepared
+from luciola.errors import LuciolaError
 
 
 def seed_from(*names: object) -> int:
@@ -18,6 +21,7 @@ def seed_from(*names: object) -> int:
 @dataclass(frozen=True)
 class RandomSplits:
     train_share: float = 0.75
+    unit: ClassVar[str] = "split"
 
     @property
     def percent(self) -> str:
@@ -27,11 +31,67 @@ class RandomSplits:
     def ratio(self) -> str:
         return f"{100 * self.train_share:g}/{100 - 100 * self.train_share:g}"
 
+    @property
+    def kind(self) -> str:
+        return f"random {self.ratio} split"
+
+    @property
+    def account(self) -> str:
+        return f"Each split trains on {self.percent} of the rows, drawn stratified"
+
     def training_size(self, rows: int) -> int:
         return round(self.train_share * rows)
 
+    def require_test_rows(self, dataset: str, class_sizes: Sequence[int]) -> None:
+        if self.training_size(rows := sum(class_sizes)) >= rows:
+            raise LuciolaError(
+                f"Training on {self.percent} of {dataset}'s {rows} rows leaves none to test; lower "
+                "--train-share."
+            )
+
+    def draw(self, data: Prepared, stream: Sequence[object], number: int) -> Flags:
+        """The training rows of a set's split of this number."""
+        return self.training(data, seed_from(*stream, number))
+
     def training(self, data: Prepared, seed: int) -> Flags:
         return stratified(data.labels, self.training_size(len(data.labels)), seed)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Folds(RandomSplits):
+    """Stratified cross-validation. A class of one row always trains, as in the random splits."""
+
+    count: int
+    unit = "fold"
+
+    @classmethod
+    def of(cls, count: int) -> Self:
+        return cls(1 - 1 / count, count=count)
+
+    @property
+    def kind(self) -> str:
+        return "stratified fold"
+
+    @property
+    def account(self) -> str:
+        return (
+            f"The rows are dealt into {self.count} stratified folds. Each fold is tested once, "
+            "after training on the others"
+        )
+
+    def require_test_rows(self, dataset: str, class_sizes: Sequence[int]) -> None:
+        if (rows := sum(size for size in class_sizes if size > 1)) < self.count:
+            raise LuciolaError(
+                f"{dataset}'s {rows} rows cannot fill {self.count} folds; lower --folds."
+            )
+
+    def draw(self, data: Prepared, stream: Sequence[object], number: int) -> Flags:
+        labels, luck = data.labels, np.random.default_rng(seed_from(*stream, "folds"))
+        dealt = np.lexsort((luck.random(len(labels)), labels))
+        dealt = dealt[np.bincount(labels)[labels[dealt]] > 1]
+        training = np.ones(len(labels), dtype=np.bool_)
+        training[dealt[number :: self.count]] = False
+        return training
 
 
 @dataclass(frozen=True)
@@ -53,6 +113,11 @@ class Unstratified(RandomSplits):
 
 HOLDOUT = RandomSplits()
 """The paper's protocol."""
+
+
+def resampling_of(settings: Mapping[str, Any]) -> RandomSplits:
+    folds = settings["folds"]
+    return Folds.of(folds) if folds else RandomSplits(settings["train_share"])
 
 
 def stratified(labels: Ints, wanted: int, seed: int) -> Flags:

@@ -1,14 +1,15 @@
 """The claim that one method beats others."""
 
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import Self
 
 import pandas as pd
 
 from luciola.analysis.claims import SMALLEST_GAIN, Claim, Finding, add_contest, contest_verdict
-from luciola.analysis.comparison import set_means
+from luciola.analysis.comparison import set_losses
 from luciola.analysis.design import ALL, Design
-from luciola.analysis.measures import CEP
+from luciola.analysis.measures import CEP, Measure
 from luciola.analysis.numbers import Numbers
 from luciola.report.exhibits import Comparison
 from luciola.report.labels import counted, label, listed, p_value, signed
@@ -28,19 +29,21 @@ class Beats(Claim):
         "A claim that one method beats others is supported where Wilcoxon's signed-rank test over "
         "the sets finds it better than each (5%, with Holm's correction within the claim). It is "
         "not supported where, against any of them, the 95% interval of its mean gain lies wholly "
-        f"under {SMALLEST_GAIN:g} CEP points. Otherwise it is undecided."
+        f"under {SMALLEST_GAIN:g} points. Otherwise it is undecided."
     )
 
     def _usual_name(self) -> str:
         return f"{self.evidence.name}:{self.method}"
 
+    def under(self, metric: Measure) -> Self:
+        return replace(self, evidence=self.evidence.under(metric))
+
     def count(self, numbers: Numbers, runs: pd.DataFrame) -> None:
-        measure, chosen = self.evidence.measure, self.evidence.select(runs)
-        means = set_means(chosen, measure.name)
-        losses = -means if measure.higher_is_better else means
+        chosen = self.evidence.select(runs)
+        losses = set_losses(chosen, self.evidence.measure)
         add_contest(numbers, self.key, losses, self.method, self.rivals)
         if self.key in numbers:
-            size = {"sets": len(means), "splits": chosen["split"].nunique()}
+            size = {"sets": len(losses), "splits": chosen["split"].nunique()}
             numbers.add(self.key, ALL, ALL, size)
 
     def finding(self, numbers: Numbers, design: Design) -> Finding | None:
@@ -48,13 +51,14 @@ class Beats(Claim):
             return None
         sets, splits = (numbers[self.key, ALL, ALL, name] for name in ("sets", "splits"))
         evidence = "\n".join(self.against(rival, numbers) for rival in rivals)
-        if (measure := self.evidence.measure) != CEP:
-            evidence += f"\nThese gains are in points of {measure.name}, not of CEP."
+        word = (measure := self.evidence.measure).word or measure.name
+        if measure != CEP:
+            evidence += f"\nThese gains are in points of {word}, not of CEP."
         if sets < 2:
             evidence += "\nOne set is too few for a test across sets; see the marks in its table."
         tested = (
-            f"Mean {'CEP' if measure == CEP else measure.name} on {counted(sets, 'set')}, "
-            f"{counted(splits, 'split')} of each. {self.conditions.format(**design.settings)}"
+            f"Mean {word} on {counted(sets, 'set')}, "
+            f"{design.splits_in_words(splits)} of each. {self.conditions.format(**design.settings)}"
         )
         return Finding(
             self.wording.format(method=label(self.method), rivals=listed(map(label, rivals))),

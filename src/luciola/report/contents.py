@@ -41,6 +41,10 @@ def findings(studies: Iterable[Study], numbers: Numbers, design: Design) -> list
     return sorted(judged, key=lambda one: (own.get(one.claim.method, -1), one.claim.place))
 
 
+def cautions(studies: Iterable[Study], numbers: Numbers, design: Design) -> list[str]:
+    return [line for study in studies for line in study.cautions(numbers, study.view(design))]
+
+
 def verdicts(studies: Iterable[Study], numbers: Numbers, design: Design) -> list[Table]:
     found = findings(studies, numbers, design)
     return [verdicts_table(found), other_readings_table(found)]

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from luciola.analysis.design import Design
+from luciola.analysis.measures import CEP
 from luciola.analysis.numbers import Numbers
 from luciola.report import contents
 from luciola.report.exhibits import Drawing
@@ -47,8 +48,8 @@ class Document:
     warnings: list[str]
     sections: list[Section]
     appendix: list[Section]
+    terms: Mapping[str, str]
     opening = OPENING
-    terms = TERMS
 
     def cite(self, name: str, kind: type = Table) -> str:
         """What a table or figure is called, such as Table 3."""
@@ -87,9 +88,13 @@ def compose(
     appendix.append(_provenance(runs, design, definitions))
 
     warnings = [f"Not in this report: {cause}" for cause in design.missing.values()]
+    warnings += contents.cautions(studies, numbers, design)
+    terms = TERMS | ({design.metric.title: design.metric.about} if design.metric != CEP else {})
+    if design.settings["folds"]:
+        terms["Fold"] = "One of the equal parts of a data set, each of which is tested in turn."
     name = design.settings["study"]
     title = "Luciola: " + ("a replication of two swarm classifiers" if name == "main" else name)
-    return Document(title, [*warnings, *failures], sections, appendix)
+    return Document(title, [*warnings, *failures], sections, appendix, terms)
 
 
 def _of_studies(

@@ -3,15 +3,16 @@
 A table is made from the numbers alone, so data/reported.csv is enough to redraw and check it.
 """
 
+import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
-from typing import TYPE_CHECKING, Any
+from dataclasses import KW_ONLY, dataclass, field, replace
+from typing import TYPE_CHECKING, Any, Self
 
 import pandas as pd
 
 from luciola.analysis.comparison import add_comparison
 from luciola.analysis.design import ALL, Design
-from luciola.analysis.measures import Measure
+from luciola.analysis.measures import CEP, Measure
 from luciola.analysis.numbers import Numbers
 from luciola.report.labels import counted, label, listed, with_footnotes
 from luciola.report.table import Cell, Row, Table
@@ -23,6 +24,7 @@ Drawn = tuple["Figure", str]
 """A figure and its caption."""
 
 CLEAR = "‡"
+BASELINE = "majority-class"
 _MARKS = (
     f"Bold: the best figure, however slight its lead. {CLEAR} It beats each other one at 5%, by"
 )
@@ -56,8 +58,18 @@ class Comparison:
     splits: str = ""
     """The configuration key of its splits, where they are not the study's."""
     with_intervals: bool = False
+    with_baseline: bool = False
+    """Whether to show, unranked, what the study has counted for the majority class."""
     tolerance: float = 0.0
     """How far, relatively, its numbers may differ from the reported ones."""
+
+    def under(self, metric: Measure) -> Self:
+        """The chosen measure and CEP change places, so a study that has both tables keeps both."""
+        if metric == CEP or self.measure not in (CEP, metric):
+            return self
+        old, new = (CEP, metric) if self.measure == CEP else (metric, CEP)
+        title = re.sub(f"{old.title}|{old.word}", new.title, self.title, count=1)
+        return replace(self, name=self.name.replace(old.name, new.name), measure=new, title=title)
 
     def count(self, numbers: Numbers, runs: pd.DataFrame, design: Design) -> None:
         if len(chosen := self.select(runs)):
@@ -76,17 +88,27 @@ class Comparison:
                 numbers, key, f"{value:.2f}", "" if sd is None else f"±{sd:.2f}", **values
             )
 
-        rows = [Row([dataset], [cell(dataset, m) for m in methods]) for dataset in datasets]
+        def row(stub: str, dataset: str, statistic: str = "mean") -> Row:
+            cells = [cell(dataset, method, statistic) for method in methods]
+            if has_baseline:
+                value = numbers[BASELINE, dataset, ALL, self.measure.name]
+                cells.append(Cell(f"{value:.2f}") if statistic == "mean" else Cell())
+            return Row([stub], cells, dataset == ALL)
+
+        has_baseline = self.with_baseline and BASELINE not in methods and BASELINE in numbers
+        rows = [row(dataset, dataset) for dataset in datasets]
         splits = design.count(self.splits) if self.splits else design.splits
         note = (
             f"{self.about or self.measure.about} Mean ± standard deviation over "
-            f"{counted(splits, 'split')}. {_BOLD_MEAN}"
+            f"{design.splits_in_words(splits)}. {_BOLD_MEAN}"
         )
         if len(datasets) > 1:
-            rows.append(Row(["Mean"], [cell(ALL, m) for m in methods], True))
-            rows.append(Row(["Mean rank"], [cell(ALL, m, "rank") for m in methods], True))
+            rows += [row("Mean", ALL), row("Mean rank", ALL, "rank")]
             note += "; for the mean, by Wilcoxon's test over the sets"
         columns = [self.labels.get(method, label(method)) for method in methods]
+        if has_baseline:
+            columns.append(label(BASELINE))
+            note += ". Majority class always answers the commonest class, and is not ranked"
         note = with_footnotes(f"{note}.", methods)
         return Table(self.name, self.title, ["Set"], columns, rows, note)
 
@@ -113,11 +135,11 @@ class Comparison:
             rows.append(Row([label(method)], [*cells, Cell(f"{rank:.2f}", values={"rank": rank})]))
         is_clear = any(numbers[self.name, ALL, method, "clear"] for method in methods)
         note = (
-            f"Over {counted(sets, 'set')}, with {counted(design.splits, 'split')} of each. Rank 1 "
+            f"Over {counted(sets, 'set')}, with {design.splits_in_words()} of each. Rank 1 "
             "is the best on a set. "
             + (f"{_MARKS} Wilcoxon's test over the sets." if is_clear else _NO_CLEAR_LEAD)
         )
-        columns = [f"Mean {self.measure.name.upper()} (%)", "Mean rank"]
+        columns = [f"Mean {self.measure.word or self.measure.name} (%)", "Mean rank"]
         return Table(name, title, ["Method"], columns, rows, with_footnotes(note, methods))
 
 
@@ -138,6 +160,12 @@ class Drawing:
 
 
 Exhibit = Comparison | OtherTable | Drawing
+
+
+def under(exhibit: Exhibit, metric: Measure) -> Exhibit:
+    if isinstance(exhibit, Comparison):
+        return exhibit.under(metric)
+    return replace(exhibit, name=exhibit.name.replace(CEP.name, metric.name))
 
 
 def files_of(exhibit: Exhibit) -> list[str]:

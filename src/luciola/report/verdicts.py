@@ -9,8 +9,8 @@ from luciola.report.table import Cell, Row, Table, by_file
 VERDICTS, OTHER_READINGS = "verdicts", "other_readings"
 PROVISIONAL = "provisional"
 _GAINS = (
-    "A gain is the rival's CEP less the method's, in points, as a mean over the sets, with its "
-    "95% interval, the sets won/tied/lost, and Wilcoxon's p after Holm's correction."
+    "A gain is how much better the method is than the rival, in points, as a mean over the sets, "
+    "with its 95% interval, the sets won/tied/lost, and Wilcoxon's p after Holm's correction."
 )
 
 

@@ -17,16 +17,18 @@ import pandas as pd
 
 from luciola.analysis.claims import Claim
 from luciola.analysis.design import Design
-from luciola.analysis.measures import CEP, Measure
+from luciola.analysis.measures import CEP, METRICS, Measure
 from luciola.analysis.numbers import Numbers
 from luciola.configuration.files import read_yaml
 from luciola.datasets.catalogue import CATALOGUE
+from luciola.datasets.scaling import USUAL, Preprocessing
 from luciola.errors import LuciolaError
 from luciola.locations import ROOT
 from luciola.methods import METHODS, Method
 from luciola.protocol.classify import MAIN
 from luciola.protocol.job import DatasetFile, Task
-from luciola.report.exhibits import Comparison, Drawing, Exhibit, files_of
+from luciola.protocol.resampling import HOLDOUT, resampling_of
+from luciola.report.exhibits import Comparison, Drawing, Exhibit, files_of, under
 from luciola.report.table import Table
 
 Choice = Callable[[Design], Sequence[Method]]
@@ -52,6 +54,15 @@ class Experiment:
     """Whether the built-in methods share their jobs, as cheap ones or ones with common work do."""
     batch: float = 1.0
     """Its jobs' share of `splits_per_job`. Imports take seconds, so cheap runs get more."""
+
+    def under(self, settings: Mapping[str, Any]) -> "Experiment":
+        """With the configuration's splits and scaling, unless the task names others."""
+        task = self.task
+        if task.resampling == HOLDOUT:
+            task = replace(task, resampling=resampling_of(settings))
+        if task.preprocessing == USUAL:
+            task = replace(task, preprocessing=Preprocessing(settings["scaling"]))
+        return replace(self, task=task, after=self.after and self.after.under(settings))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -91,6 +102,13 @@ class Study:
     has no figures, and its tables cannot use `design.datasets`."""
     configuration: str = ""
     """A file in workflow/ that is laid over the settings, for this study alone."""
+    follows_metric: bool = False
+    """Whether the key `metric` takes CEP's place in its tables, names and claims. Its prose must
+    then ask `TABLE.under(design.metric)`."""
+    keeps_protocol: bool = False
+    """Whether it is about the paper's splits and scaling, whatever the configuration's are."""
+    cautions: Callable[[Numbers, Design], Iterable[str]] = lambda numbers, design: ()
+    """What must stand beside the result, in the terminal and atop the report."""
     why_not: Callable[[], str] = str
     """What keeps it from running on this machine, if anything does."""
 
@@ -106,9 +124,21 @@ class Study:
     def all_measures(self) -> list[Measure]:
         return [*self.measures, *(e.measure for e in self.exhibits if isinstance(e, Comparison))]
 
+    def under(self, settings: Mapping[str, Any]) -> "Study":
+        """The study with the configuration's protocol and metric."""
+        study, metric = self, METRICS[settings["metric"]]
+        if not self.keeps_protocol:
+            study = replace(study, experiments=[e.under(settings) for e in self.experiments])
+        if not self.follows_metric:
+            return study
+        shown = self.main_text and [name.replace(CEP.name, metric.name) for name in self.main_text]
+        exhibits = [under(exhibit, metric) for exhibit in self.exhibits]
+        return replace(study, measures=[*self.measures, metric], exhibits=exhibits, main_text=shown)
+
     def all_claims(self, design: Design) -> list[Claim]:
         own = [claim for m in design.methods if m.own for claim in self.claims_on_own(m)]
-        return [*self.claims, *own, *self.readings(self.view(design))]
+        claims = [*self.claims, *own, *self.readings(self.view(design))]
+        return [claim.under(design.metric) for claim in claims] if self.follows_metric else claims
 
     def view(self, design: Design) -> Design:
         """The design, with this study's settings and splits."""
@@ -118,12 +148,15 @@ class Study:
             self.experiments[0],
             replace(design, settings=design.settings | self.changes),
         )
-        return replace(design, splits=design.count(first.splits), resampling=first.task.resampling)
+        return replace(
+            design, splits=design.count(first.splits), own_resampling=first.task.resampling
+        )
 
     def setup(self, design: Design) -> int:
         """A checksum of the settings that decide its runs. Numbers are quoted only under theirs."""
         view = self.view(design)
-        keys = ("seed", "datasets", "extra_datasets", "budget", "vote_budget")
+        keys: tuple[str, ...] = ("seed", "datasets", "extra_datasets", "budget", "vote_budget")
+        keys += ("metric", "train_share", "folds", "scaling")
         runs = [([m.name for m in e.methods(view)], view.count(e.splits)) for e in self.experiments]
         return crc32(json.dumps([[view.settings[key] for key in keys], runs]).encode())
 
@@ -183,6 +216,11 @@ def _require_distinct(kind: str, named: list[tuple[str, object]]) -> None:
 
 def every_method(design: Design) -> list[Method]:
     return design.methods
+
+
+def outside_main_job(choice: Choice) -> Choice:
+    """For a table that is of use on a few sets, and too long on the main job's."""
+    return lambda design: choice(design) if design.settings["study"] != "main" else []
 
 
 def among(*names: str) -> Choice:

@@ -11,7 +11,6 @@ from luciola.protocol.confidences import ENSEMBLES
 from luciola.protocol.revote import Parts
 from luciola.report.beats import Beats
 from luciola.report.exhibits import Comparison
-from luciola.report.labels import counted
 from luciola.studies import HYBRID_FITS, Experiment, Study, only
 
 BASE_LEARNERS = ("base-tree", "base-logistic", "base-svm")
@@ -56,8 +55,8 @@ def parts(design: Design) -> list[Method]:
 
 def prose(numbers: Numbers, design: Design) -> Iterator[str]:
     yield (
-        f"On {counted(design.splits, 'split')}, the mean CEP of the hybrid and its parts is: "
-        f"{PARTS_TABLE.ranking(numbers)}."
+        f"On {design.splits_in_words()}, the mean {design.metric.word} of the hybrid and its "
+        f"parts is: {PARTS_TABLE.under(design.metric).ranking(numbers)}."
     )
 
 
@@ -73,4 +72,5 @@ STUDY = Study(
     main_text=["tables/ablation"],
     prose=prose,
     claims=[BEATS_LEARNERS, BEATS_ENSEMBLES],
+    follows_metric=True,
 )

@@ -48,8 +48,8 @@ def count(numbers: Numbers, runs: pd.DataFrame, design: Design) -> None:
     for times in TASKS:
         if len(searches := at(times, runs).query("method != 'hybrid'")):
             add_medians(numbers, gaps(times), searches, "gap", GAP_FLOOR)
-            for method, cep in set_means(searches).mean().items():
-                numbers.add("budget", ALL, str(method), {f"cep:x{times:g}": cep})
+            for method, mean in set_means(searches, design.metric.name).mean().items():
+                numbers.add("budget", ALL, str(method), {f"{design.metric.name}:x{times:g}": mean})
 
 
 def solved(numbers: Numbers, times: float, method: str) -> int:
@@ -58,21 +58,25 @@ def solved(numbers: Numbers, times: float, method: str) -> int:
 
 def budget_table(numbers: Numbers, design: Design) -> Table:
     methods, budgets = numbers.methods("budget"), {t: design.evaluations(t) for t in TASKS}
-    rows = []
+    rows, metric = [], design.metric
     for method in methods:
         counts = {n: solved(numbers, times, method) for times, n in budgets.items()}
-        ceps = {n: numbers["budget", ALL, method, f"cep:x{t:g}"] for t, n in budgets.items()}
+        means = {
+            n: numbers["budget", ALL, method, f"{metric.name}:x{t:g}"] for t, n in budgets.items()
+        }
         cells = [Cell(str(sets), values={f"solved {n}": sets}) for n, sets in counts.items()]
-        cells += [Cell(f"{cep:.2f}", values={f"cep {n}": cep}) for n, cep in ceps.items()]
+        cells += [
+            Cell(f"{mean:.2f}", values={f"{metric.name} {n}": mean}) for n, mean in means.items()
+        ]
         rows.append(Row([label(method)], cells))
     shown = dict.fromkeys(budgets.values())
-    columns = [f"{what} at {n:,}" for what in ("Solved", "CEP") for n in shown]
+    columns = [f"{what} at {n:,}" for what in ("Solved", metric.word) for n in shown]
     note = (
         f"Of {counted(len(numbers.datasets(gaps(1))), 'set')}, those with a median gap of "
-        f"{SOLVED_GAP:g} or less, and the mean CEP (%), by the number of evaluations. Over "
-        f"{counted(design.splits, 'split')}."
+        f"{SOLVED_GAP:g} or less, and the mean {metric.word} (%), by the number of evaluations. "
+        f"Over {design.splits_in_words()}."
     )
-    title = "Sets solved and CEP, by the budget"
+    title = f"Sets solved and {metric.word}, by the budget"
     return Table("budget", title, ["Optimizer"], columns, rows, with_footnotes(note, methods))
 
 
@@ -83,7 +87,7 @@ def gaps_table(numbers: Numbers, design: Design) -> Table:
         for times in TASKS
         for row in median_rows(numbers, gaps(times), written, methods)
     ]
-    note = with_footnotes(f"Median over {counted(design.splits, 'split')}. {BOLD_MEDIAN}", methods)
+    note = with_footnotes(f"Median over {design.splits_in_words()}. {BOLD_MEDIAN}", methods)
     title, columns = "The gap to the exact optimum, by the budget", [label(m) for m in methods]
     return Table("budget_gap", title, ["Evaluations", "Set"], columns, rows, note)
 
@@ -139,4 +143,5 @@ STUDY = Study(
     prose=prose,
     readings=readings,
     in_compare=False,
+    follows_metric=True,
 )

@@ -1,27 +1,32 @@
 """The main comparison: every method on the same splits of every set."""
 
 from collections.abc import Iterator
-from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from luciola.analysis import statistics
 from luciola.analysis.claims import Claim, Whose
-from luciola.analysis.comparison import add_rank_tests, set_means
+from luciola.analysis.comparison import add_rank_tests, set_losses
 from luciola.analysis.design import ALL, Design
-from luciola.analysis.measures import CEP, ERRORS
+from luciola.analysis.measures import CEP, ERRORS, METRICS
 from luciola.analysis.numbers import Numbers
 from luciola.methods import Method
 from luciola.protocol.classify import MAIN
+from luciola.protocol.predictions import Predictions
 from luciola.report import style
 from luciola.report.beats import Beats
-from luciola.report.exhibits import Comparison, Drawing, Drawn, OtherTable
+from luciola.report.exhibits import BASELINE, Comparison, Drawing, Drawn, OtherTable
 from luciola.report.labels import counted, label, p_value, with_footnotes
 from luciola.report.table import Cell, Row, Table
 from luciola.studies import Experiment, Study, every_method
 
-CEP_TABLE = Comparison("cep", CEP, "Classification error, CEP (%)", with_intervals=True)
+CEP_TABLE, *OTHER_TABLES = (
+    Comparison(m.name, m, f"{m.title} (%)", with_intervals=m == CEP, with_baseline=True)
+    for m in METRICS.values()
+)
+UNBALANCED = 3
+"""A set is, if its largest class has this many times the rows of its smallest."""
 _SEARCHED = "Centroids from {budget:,} evaluations of Eq. 7."
 FA_BEATS_SWARMS = Beats(
     "fa", ("abc", "pso"), CEP_TABLE, conditions=_SEARCHED, whose=Whose.PAPER, place=10
@@ -49,24 +54,29 @@ CLAIMS = [HYBRID_BEATS_CENTROIDS, HYBRID_BEATS_USUAL, FA_BEATS_SWARMS, FA_BEATS_
 
 
 def intervals_table(numbers: Numbers, design: Design) -> Table:
-    methods = numbers.methods("cep")
+    methods = numbers.methods(design.metric.name)
 
     def cell(dataset: str, method: str) -> Cell:
         low, high = (
-            max(0.0, min(100.0, numbers["cep", dataset, method, end])) for end in ("low", "high")
+            max(0.0, min(100.0, numbers[design.metric.name, dataset, method, end]))
+            for end in ("low", "high")
         )
         values = {f"{method} low": low, f"{method} high": high}
         return Cell(f"{low:.1f}\N{EN DASH}{high:.1f}", values=values)
 
-    datasets = numbers.datasets("cep") if design.splits > 1 else []
+    datasets = numbers.datasets(design.metric.name) if design.splits > 1 else []
     rows = [Row([dataset], [cell(dataset, m) for m in methods]) for dataset in datasets]
-    note = "Splits share rows, so the t interval has Nadeau and Bengio's correction. Cut off at 0."
-    title, columns = "95% intervals of the mean CEP (%)", [label(method) for method in methods]
-    return Table("cep_intervals", title, ["Set"], columns, rows, with_footnotes(note, methods))
+    note = (
+        f"The {design.resampling.unit}s share training rows, so the t interval has Nadeau and "
+        "Bengio's correction. Cut off at 0 and 100."
+    )
+    name, columns = f"{design.metric.name}_intervals", [label(method) for method in methods]
+    title = f"95% intervals of the mean {design.metric.word} (%)"
+    return Table(name, title, ["Set"], columns, rows, with_footnotes(note, methods))
 
 
 def pairwise_table(numbers: Numbers, design: Design) -> Table:
-    methods = numbers.methods("cep")
+    methods = numbers.methods(design.metric.name)
 
     def cell(method: str, rival: str) -> Cell:
         names = ["wins", "ties", "losses", "p"]
@@ -85,19 +95,19 @@ def pairwise_table(numbers: Numbers, design: Design) -> Table:
 
     rows = [Row([label(method)], [cell(method, rival) for rival in methods]) for method in methods]
     note = (
-        "The sets on which the row's mean CEP is lower than the column's, equal, and higher. Bold: "
-        "Wilcoxon's test is significant at 5%, after Holm's correction for all the pairs. "
-        + friedman_statement(numbers)
+        f"The sets on which the row's mean {design.metric.word} is better than the column's, "
+        "equal, and worse. Bold: Wilcoxon's test is significant at 5%, after Holm's correction for "
+        "all the pairs. " + friedman_statement(numbers, design)
     )
     rows = rows if len(methods) > 1 else []
     title, columns = "Wins, ties and losses over the sets", [label(method) for method in methods]
     return Table("pairwise", title, ["Method"], columns, rows, with_footnotes(note, methods))
 
 
-def friedman_statement(numbers: Numbers) -> str:
-    if len(numbers.datasets("cep")) < 2:
+def friedman_statement(numbers: Numbers, design: Design) -> str:
+    if len(numbers.datasets(design.metric.name)) < 2:
         return "There is one set only, so nothing can be tested across sets."
-    if len(numbers.methods("cep")) < 3:
+    if len(numbers.methods(design.metric.name)) < 3:
         return "Friedman's test needs three methods or more."
     if (chi_squared := numbers.get("friedman", ALL, ALL, "chi_squared")) is None:
         return "All methods are tied on every set, so there is nothing to rank."
@@ -113,8 +123,10 @@ def critical_difference(runs: pd.DataFrame, numbers: Numbers, design: Design) ->
         return None
     from scikit_posthocs import critical_difference_diagram  # slow to import, and often not needed
 
-    methods = numbers.methods("cep")
-    ranks = pd.Series({method: numbers["cep", ALL, method, "rank"] for method in methods})
+    methods = numbers.methods(design.metric.name)
+    ranks = pd.Series(
+        {method: numbers[design.metric.name, ALL, method, "rank"] for method in methods}
+    )
     # The library takes p-values; for Nemenyi's test they only say who lies within the difference.
     alike = np.abs(ranks.to_numpy()[:, None] - ranks.to_numpy()) < difference
     figure = style.new_figure(1.2 + 0.14 * len(methods))
@@ -134,7 +146,9 @@ def critical_difference(runs: pd.DataFrame, numbers: Numbers, design: Design) ->
         method = text.get_text()
         text.set_text(f" {style.text(label(method), 30)} ({ranks[method]:.2f}) ")
     panel.spines["top"].set_visible(True)
-    panel.set_title(f"Mean rank by CEP (critical difference {difference:.2f})", pad=8)
+    panel.set_title(
+        f"Mean rank by {design.metric.word} (critical difference {difference:.2f})", pad=8
+    )
     style.footnote(figure, "", with_footnotes("", methods))
     caption = (
         "Mean ranks over the sets; 1 is best. A bar joins methods that Nemenyi's test cannot tell "
@@ -146,9 +160,11 @@ def critical_difference(runs: pd.DataFrame, numbers: Numbers, design: Design) ->
 def by_set(runs: pd.DataFrame, numbers: Numbers, design: Design) -> Drawn | None:
     named = {name for claim in CLAIMS for name in (claim.method, *claim.rivals)} - {"abc", "srfa"}
     named |= {method.name for method in design.methods if method.own}
-    if not (methods := [method for method in numbers.methods("cep") if method in named]):
+    if not (
+        methods := [method for method in numbers.methods(design.metric.name) if method in named]
+    ):
         return None
-    datasets = numbers.datasets("cep")
+    datasets = numbers.datasets(design.metric.name)
     datasets += [ALL] * (len(datasets) > 1)
     figure = style.new_figure(1.0 + 0.3 * len(datasets))
     panel, lines = figure.subplots(), np.arange(len(datasets))
@@ -158,23 +174,71 @@ def by_set(runs: pd.DataFrame, numbers: Numbers, design: Design) -> Drawn | None
     heights = np.linspace(-0.5, 0.5, len(methods) + 2)[1:-1].round(4)
     looks = style.looks(methods, linestyle="", ms=4)
     for method, height in zip(methods, heights, strict=True):
-        means = [numbers["cep", dataset, method, "mean"] for dataset in datasets]
+        means = [numbers[design.metric.name, dataset, method, "mean"] for dataset in datasets]
         panel.plot(means, lines + height, clip_on=False, **looks[method])
     panel.set_yticks(lines, ["Mean" if name == ALL else style.text(name) for name in datasets])
     panel.set(ylim=(len(datasets) - 0.5, -0.5), xlim=(0, None))
     style.legend(figure, panel)
-    axis = f"Test rows misclassified (CEP, %), as the mean over {counted(design.splits, 'split')}"
+    measured = (
+        "Test rows misclassified (CEP, %)" if design.metric == CEP else f"{design.metric.title} (%)"
+    )
+    axis = f"{measured}, as the mean over {design.splits_in_words()}"
     style.footnote(figure, axis, with_footnotes("", methods))
-    return figure, "Mean CEP on each set. Further left is better."
+    side = "right" if design.metric.higher_is_better else "left"
+    return figure, f"Mean {design.metric.word} on each set. Further {side} is better."
+
+
+def count(numbers: Numbers, runs: pd.DataFrame, design: Design) -> None:
+    add_rank_tests(numbers, set_losses(runs, design.metric))
+
+
+def count_baseline(numbers: Numbers, runs: pd.DataFrame, design: Design) -> None:
+    """A stored run tells which rows trained, so the majority class needs no runs of its own."""
+    splits = runs.drop_duplicates(["dataset", "split"])
+    answers = [Predictions.unpack(packed).of_majority_class() for packed in splits["predictions"]]
+    scores = pd.DataFrame({m.name: list(map(m.of, answers)) for m in METRICS.values() if m.of})
+    means = scores.groupby(splits["dataset"].to_numpy(), sort=False).mean()
+    for dataset, row in means.iterrows():
+        numbers.add(BASELINE, str(dataset), ALL, row.to_dict())
+    if len(means) > 1:
+        numbers.add(BASELINE, ALL, ALL, means.mean().to_dict())
+
+
+def baseline_table(numbers: Numbers, design: Design) -> Table:
+    rows = []
+    for dataset in numbers.datasets(BASELINE):
+        values = {m.name: numbers[BASELINE, dataset, ALL, m.name] for m in METRICS.values()}
+        rows.append(
+            Row([dataset], [Cell(f"{v:.2f}", values={name: v}) for name, v in values.items()])
+        )
+    note = f"Always the training rows' commonest class. Mean over {design.splits_in_words()}."
+    columns = [metric.title for metric in METRICS.values()]
+    return Table("baseline", "The majority-class baseline (%)", ["Set"], columns, rows, note)
+
+
+def cautions(numbers: Numbers, design: Design) -> Iterator[str]:
+    """The main job's sets are the paper's, and so is its measure."""
+    if design.metric != CEP or design.settings["study"] == "main":
+        return
+    for info in design.datasets:
+        sizes = info.class_sizes
+        if info.name in numbers.datasets(BASELINE) and max(sizes) >= UNBALANCED * min(sizes):
+            yield (
+                f"The classes of {info.name} are unbalanced ({min(sizes):,} rows against "
+                f"{max(sizes):,}), so CEP flatters: always answering the commonest gives "
+                f"{numbers[BASELINE, info.name, ALL, CEP.name]:.2f}. To count each class alike, "
+                "pass --metric balanced-accuracy or --metric macro-f1."
+            )
 
 
 def prose(numbers: Numbers, design: Design) -> Iterator[str]:
-    methods = numbers.methods("cep")
+    methods = numbers.methods(design.metric.name)
     yield with_footnotes(
         f"We ran {counted(len(methods), 'method')} on "
         f"{counted(len(numbers.datasets('cep')), 'data set')}, on the same "
-        f"{counted(design.splits, f'random {design.resampling.ratio} split')} of each. From best "
-        f"to worst, the mean CEP is: {CEP_TABLE.ranking(numbers)}. {friedman_statement(numbers)}",
+        f"{counted(design.splits, design.resampling.kind)} of each. From best "
+        f"to worst, the mean {design.metric.word} is: "
+        f"{CEP_TABLE.under(design.metric).ranking(numbers)}. {friedman_statement(numbers, design)}",
         methods,
     )
 
@@ -197,12 +261,20 @@ STUDY = Study(
         Drawing("critical_difference", critical_difference),
         OtherTable("pairwise", pairwise_table),
         OtherTable("cep_intervals", intervals_table),
+        *OTHER_TABLES,
+        OtherTable("baseline", baseline_table, count_baseline),
     ],
-    count=lambda numbers, runs, design: add_rank_tests(numbers, set_means(runs)),
+    count=count,
+    cautions=cautions,
     main_text=["tables/cep", "figures/cep"],
     prose=prose,
     claims=CLAIMS,
     claims_on_own=claims_on_own,
-    readme={"headline": partial(CEP_TABLE.league, "headline", "")},
+    readme={
+        "headline": lambda numbers, design: CEP_TABLE.under(design.metric).league(
+            "headline", "", numbers, design
+        )
+    },
     is_side_study=False,
+    follows_metric=True,
 )

@@ -20,6 +20,11 @@ _COLUMNS = {
     "inputs": "Inputs",
     "missing_cells": "Missing cells",
 }
+_SCALED = {
+    "min-max": "scaled to [0, 1]",
+    "standard": "scaled to mean 0 and standard deviation 1",
+    "none": "not scaled",
+}
 
 
 def count(numbers: Numbers, runs: pd.DataFrame, design: Design) -> None:
@@ -54,10 +59,10 @@ def prose(numbers: Numbers, design: Design) -> Iterator[str]:
     if entries:
         yield " ".join(["Columns that only name a row are dropped.", *changes])
     yield (
-        f"Each split trains on {design.resampling.percent} of the rows, drawn stratified, and "
-        "every method meets the same splits. "
-        "Preprocessing is fitted on the training rows: missing numbers take the mean, "
-        "numbers are scaled to [0, 1], and each level of a nominal column becomes a 0/1 input."
+        f"{design.resampling.account}, and every method meets the same {design.resampling.unit}s. "
+        "Preprocessing is fitted on the training rows: missing numbers take the mean, numbers are "
+        f"{_SCALED[design.settings['scaling']]}, and each level of a nominal column becomes a 0/1 "
+        "input."
     )
     yield (
         "A centroid method has one centroid for each class and sends a row to the nearest. An "
@@ -81,5 +86,8 @@ STUDY = Study(
     exhibits=[OtherTable("datasets", datasets_table, count)],
     main_text=["tables/datasets"],
     prose=prose,
+    cautions=lambda numbers, design: (
+        f"Reading {info.name}: {warning}." for info in design.datasets for warning in info.warnings
+    ),
     is_side_study=False,
 )

@@ -9,7 +9,7 @@ from luciola.analysis.numbers import Numbers
 from luciola.protocol.classify import MAIN
 from luciola.protocol.predictions import Predictions
 from luciola.report.exhibits import Comparison, OtherTable
-from luciola.report.labels import counted, label, with_footnotes
+from luciola.report.labels import label, with_footnotes
 from luciola.report.table import Cell, Row, Table
 from luciola.studies import Experiment, Study, every_method
 
@@ -68,7 +68,7 @@ def individual_table(numbers: Numbers, design: Design) -> Table:
                 Cell(f"{value:.1f}", values={f"{m} mean": value}) for m, value in values.items()
             ]
             rows.append(Row([info.name, kind], cells))
-    note = f"{INDIVIDUAL.about} Mean over {counted(design.splits, 'split')}."
+    note = f"{INDIVIDUAL.about} Mean over {design.splits_in_words()}."
     title, columns = "Individual efficiency (%)", [label(method) for method in methods]
     return Table(name, title, ["Set", "Class"], columns, rows, with_footnotes(note, methods))
 

@@ -140,4 +140,5 @@ STUDY = Study(
     exhibits=[Drawing("example", draw)],
     count=count,
     in_compare=False,
+    keeps_protocol=True,
 )

@@ -226,4 +226,5 @@ STUDY = Study(
     ],
     claims_on_own=lambda method: [BeatsOnFunctions(method.name, place=80)],
     in_compare=False,
+    keeps_protocol=True,
 )

@@ -56,7 +56,7 @@ def with_rivals(learner: str, runs: pd.DataFrame, rivals: Sequence[str] = RIVALS
 def count(numbers: Numbers, runs: pd.DataFrame, design: Design) -> None:
     for learner in FAMILIES:
         usual = only(of=[MAIN])(with_rivals(learner, runs, ["hybrid"]))
-        for mean in set_means(usual).mean():
+        for mean in set_means(usual, design.metric.name).mean():
             numbers.add("learners", ALL, learner, {"default_hybrid": mean})
 
 
@@ -74,7 +74,7 @@ def families_table(numbers: Numbers, design: Design) -> Table:
                 Row([FAMILIES[learner]], [Cell(str(splits), values={"splits": splits}), *cells])
             )
     note = "Mean over the sets. The default hybrid mixes trees, logistic regressions and SVMs."
-    title = "CEP (%) by the family of base learners"
+    title = f"{design.metric.title} (%) by the family of base learners"
     return Table("learners", title, ["Family"], columns, rows, with_footnotes(note, ["hybrid"]))
 
 
@@ -113,4 +113,5 @@ STUDY = Study(
     prose=prose,
     readings=readings,
     is_extended=True,
+    follows_metric=True,
 )

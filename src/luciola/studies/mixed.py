@@ -27,7 +27,8 @@ VALUE_TABLE = Comparison(
 def prose(numbers: Numbers, design: Design) -> Iterator[str]:
     yield (
         "The mixed objective is our extension: it counts training errors too, so it is not convex "
-        f"and the optimizer can matter. The mean CEP: {CEP_TABLE.ranking(numbers)}."
+        f"and the optimizer can matter. The mean {design.metric.word}: "
+        f"{CEP_TABLE.under(design.metric).ranking(numbers)}."
     )
 
 
@@ -48,4 +49,5 @@ STUDY = Study(
             place=75,
         )
     ],
+    follows_metric=True,
 )

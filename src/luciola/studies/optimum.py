@@ -45,7 +45,7 @@ def gap_table(numbers: Numbers, design: Design, name: str = "gap", where: str = 
     note = (
         "An optimizer's value of Eq. 7 over the exact minimum, less 1, after "
         f"{design.settings['budget']:,} evaluations. Median over "
-        f"{counted(design.splits, 'split')}; a set is solved at {SOLVED_GAP:g} or "
+        f"{design.splits_in_words()}; a set is solved at {SOLVED_GAP:g} or "
         "less. " + BOLD_MEDIAN
     )
     title, columns = f"The gap to the exact optimum{where}", [label(method) for method in methods]
@@ -73,7 +73,7 @@ def convergence(runs: pd.DataFrame, numbers: Numbers, design: Design) -> Drawn |
     style.footnote(figure, "Evaluations", with_footnotes("", looks))
     caption = (
         "The gap against evaluations, as the median over "
-        f"{counted(design.splits, 'split')}. Under the faint line a set counts as "
+        f"{design.splits_in_words()}. Under the faint line a set counts as "
         "solved."
     )
     return figure, caption
@@ -113,7 +113,7 @@ class FindsMinimum(Claim):
             f"{counted(design.evaluations(self.budget_times), 'evaluation')}.",
             verdict,
             evidence,
-            tested=f"Gap on {counted(total, 'set')}, {counted(design.splits, 'split')} of each.",
+            tested=f"Gap on {counted(total, 'set')}, {design.splits_in_words()} of each.",
             table=self.table,
             methods=[method],
         )

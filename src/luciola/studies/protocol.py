@@ -1,6 +1,6 @@
 """The exact optimum under each reading of what the paper leaves open: scaling, coding, splits."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 
@@ -9,8 +9,10 @@ import pandas as pd
 
 from luciola.analysis.claims import Claim
 from luciola.analysis.design import ALL, Design
+from luciola.analysis.measures import CEP
 from luciola.analysis.numbers import Numbers
 from luciola.datasets.scaling import CODINGS, SCALINGS, USUAL, Preprocessing
+from luciola.methods import Method
 from luciola.protocol.classify import MAIN
 from luciola.protocol.preprocessings import PREPROCESSINGS, EachPreprocessing
 from luciola.protocol.resampling import FileOrder, Unstratified
@@ -186,6 +188,12 @@ def beside_the_hybrid(runs: pd.DataFrame) -> pd.DataFrame:
     return pd.concat([hybrid, exact]).merge(shared)
 
 
+def hybrid(design: Design) -> Sequence[Method]:
+    """Only where the main comparison has this study's splits and measure."""
+    is_alike = HYBRID_FITS.under(design.settings) == HYBRID_FITS and design.metric == CEP
+    return HYBRID_FITS.methods(design) if is_alike else []
+
+
 def readings(design: Design) -> Iterator[Claim]:
     for claim in TYPICAL:
         reading = f"the kindest of {len(RANDOM_READINGS)} protocols"
@@ -227,7 +235,7 @@ STUDY = Study(
             for kind in RANDOM
         ),
         Experiment(TASKS["file order"], always("exact"), splits=None, sets=has_file_order),
-        replace(HYBRID_FITS, sets=is_benchmark),
+        replace(HYBRID_FITS, methods=hybrid, sets=is_benchmark),
     ],
     exhibits=[
         Drawing(TABLE, curve),
@@ -239,4 +247,5 @@ STUDY = Study(
     readings=readings,
     reads=[FIGURES],
     in_compare=False,
+    keeps_protocol=True,
 )

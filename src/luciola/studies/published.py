@@ -248,4 +248,5 @@ STUDY = Study(
     claims=TYPICAL,
     reads=[FIGURES],
     in_compare=False,
+    keeps_protocol=True,
 )

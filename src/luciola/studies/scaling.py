@@ -1,11 +1,12 @@
 """The exact optimum with and without scaling, on which the paper is silent."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from luciola.analysis.design import Design
 from luciola.analysis.measures import CEP
 from luciola.analysis.numbers import Numbers
 from luciola.datasets.scaling import Preprocessing
+from luciola.methods import Method
 from luciola.protocol.classify import MAIN, Classify
 from luciola.report.exhibits import Comparison
 from luciola.report.labels import listed
@@ -24,16 +25,21 @@ TABLE = Comparison(
 )
 
 
+def exact(design: Design) -> Sequence[Method]:
+    return among("exact")(design) if design.settings["scaling"] != "none" else []
+
+
 def prose(numbers: Numbers, design: Design) -> Iterator[str]:
     means = (f"{TABLE.mean(numbers, name):.2f} {name}" for name in numbers.methods(TABLE.name))
-    yield f"The exact optimum's mean CEP is {listed(means)}."
+    yield f"The exact optimum's mean {design.metric.word} is {listed(means)}."
 
 
 STUDY = Study(
     name="scaling",
     section="Where the differences come from",
     place=44,
-    experiments=[Experiment(MAIN, among("exact")), Experiment(UNSCALED, among("exact"))],
+    experiments=[Experiment(MAIN, exact), Experiment(UNSCALED, exact)],
     exhibits=[TABLE],
     prose=prose,
+    follows_metric=True,
 )

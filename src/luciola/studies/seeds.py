@@ -50,7 +50,7 @@ def variance_table(numbers: Numbers, design: Design) -> Table:
     note = (
         "The variance of CEP, in squared points, that comes from the split and from the "
         "optimizer's seed: a one-way random-effects model on "
-        f"{counted(design.splits, 'split')} by "
+        f"{design.splits_in_words()} by "
         f"{counted(design.settings['seed_repeats'], 'seed')}."
     )
     columns = [f"{label(method)} {part}" for method in methods for part in _PARTS.values()]

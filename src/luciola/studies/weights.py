@@ -111,7 +111,7 @@ def simplex(runs: pd.DataFrame, numbers: Numbers, design: Design) -> Drawn | Non
 def prose(numbers: Numbers, design: Design) -> Iterator[str]:
     yield (
         f"By how the vote is weighted, with {design.settings['vote_budget']:,} evaluations for "
-        f"each optimizer: {CEP_TABLE.ranking(numbers)}."
+        f"each optimizer: {CEP_TABLE.under(design.metric).ranking(numbers)}."
     )
 
 
@@ -131,4 +131,5 @@ STUDY = Study(
     readings=lambda design: [
         replace(BEATS_MAJORITY, rivals=["equal"], reading="equal weights as the rival")
     ],
+    follows_metric=True,
 )

@@ -14,7 +14,7 @@ from luciola.protocol.classify import MAIN
 from luciola.protocol.weka import Weka, weka_methods, why_not
 from luciola.report.beats import Beats
 from luciola.report.exhibits import Comparison, OtherTable
-from luciola.report.labels import RECALLED, counted, label, listed
+from luciola.report.labels import RECALLED, label, listed
 from luciola.report.table import Cell, Table
 from luciola.studies import Experiment, Study, among
 
@@ -38,14 +38,15 @@ class Leads(Beats):
     def finding(self, numbers: Numbers, design: Design) -> Finding | None:
         if not (finding := super().finding(numbers, design)):
             return None
-        rivals, order = numbers.methods(self.key), TABLE.order(numbers)
+        rivals, order = numbers.methods(self.key), self.evidence.order(numbers)
         ahead, behind = (
             listed(label(r) for r in rivals if is_ahead(numbers, self.key, ALL, r, side))
             for side in (True, False)
         )
         evidence = (
-            f"By mean CEP, {label(self.method)} is number {order.index(self.method) + 1} of "
-            f"{len(order)}. Significantly worse than it: {ahead}. Better: {behind}.\n"
+            f"By mean {design.metric.word}, {label(self.method)} is number "
+            f"{order.index(self.method) + 1} of {len(order)}. Significantly worse than it: "
+            f"{ahead}. Better: {behind}.\n"
             + self.against(next(method for method in order if method in rivals), numbers)
         )
         table = RANKING if len(numbers.datasets(TABLE.name)) > 1 else TABLE.name
@@ -79,12 +80,13 @@ def count(numbers: Numbers, runs: pd.DataFrame, design: Design) -> None:
 
 
 def ranking_table(numbers: Numbers, design: Design) -> Table:
-    table = TABLE.league(RANKING, "The paper's twelve methods, ranked", numbers, design)
+    measured = TABLE.under(design.metric)
+    table = measured.league(RANKING, "The paper's twelve methods, ranked", numbers, design)
     if CLAIM.key not in numbers:
         return replace(table, note=f"{table.note} {_WHICH} {RECALLED}")
     columns = ["FA's gain", "Sets won, tied, lost", "Wilcoxon, Holm"]
     rows = []
-    for method, row in zip(TABLE.order(numbers), table.rows, strict=False):
+    for method, row in zip(measured.order(numbers), table.rows, strict=False):
         cells = [Cell()] * len(columns)
         if method in numbers.methods(CLAIM.key):
             cells = [
@@ -93,8 +95,8 @@ def ranking_table(numbers: Numbers, design: Design) -> Table:
             ]
         rows.append(replace(row, cells=row.cells + cells))
     note = (
-        f"{table.note} FA's gain is the row's CEP less FA's, with its 95% interval. {_WHICH} "
-        f"{RECALLED}"
+        f"{table.note} FA's gain is how much better FA is than the row, with its 95% interval. "
+        f"{_WHICH} {RECALLED}"
     )
     return replace(table, columns=table.columns + columns, rows=rows, note=note)
 
@@ -102,7 +104,7 @@ def ranking_table(numbers: Numbers, design: Design) -> Table:
 def prose(numbers: Numbers, design: Design) -> Iterator[str]:
     yield (
         f"We ran Weka {listed(numbers.methods('weka_version'))} with its default settings on "
-        f"{counted(design.splits, 'split')} of the main comparison. It gets the columns unscaled, "
+        f"{design.splits_in_words()} of the main comparison. It gets the columns unscaled, "
         f"with nominal ones and missing cells as they are. {_WHICH} {RECALLED}"
     )
 
@@ -124,4 +126,5 @@ STUDY = Study(
     readings=lambda design: [AT_ITS_BEST],
     is_extended=True,
     why_not=why_not,
+    follows_metric=True,
 )

@@ -14,6 +14,7 @@ from luciola.analysis.numbers import Numbers
 from luciola.protocol.classify import MAIN
 from luciola.report.exhibits import Comparison, OtherTable
 from luciola.report.labels import counted
+from luciola.report.table import Table
 from luciola.studies import Study, ablation, comparison, only, optimum, weights
 
 GAPS = "wider_gap"
@@ -29,7 +30,9 @@ def again(table: Comparison, study: Study) -> Comparison:
         return table.select(runs[is_own | is_fitted_hybrid])
 
     name, title = f"wider_{table.name}", table.title + WHERE
-    return replace(table, name=name, title=title, select=select, with_intervals=False)
+    return replace(
+        table, name=name, title=title, select=select, with_intervals=False, with_baseline=False
+    )
 
 
 TABLES = {
@@ -37,6 +40,11 @@ TABLES = {
     "ablation": again(ablation.PARTS_TABLE, ablation.STUDY),
     "weights_cep": again(weights.CEP_TABLE, weights.STUDY),
 }
+
+
+def league(numbers: Numbers, design: Design) -> Table:
+    table = TABLES["cep"].under(design.metric)
+    return table.league("wider", f"The methods ranked{WHERE}", numbers, design)
 
 
 def count_gaps(numbers: Numbers, runs: pd.DataFrame, design: Design) -> None:
@@ -60,7 +68,8 @@ def readings(design: Design) -> Iterator[Claim]:
 
 
 def prose(numbers: Numbers, design: Design) -> Iterator[str]:
-    table, sets = TABLES["cep"], len(numbers.datasets("wider_cep"))
+    table = TABLES["cep"].under(design.metric)
+    sets = len(numbers.datasets(table.name))
     means = {method: table.mean(numbers, method) for method in numbers.methods(table.name)}
     text = (
         f"We reran the main comparison on {counted(sets, 'other UCI set')}, which played no part "
@@ -68,8 +77,8 @@ def prose(numbers: Numbers, design: Design) -> Iterator[str]:
     )
     if {"hybrid", "random-forest"} <= set(means):
         text += (
-            f" There the hybrid† has a mean CEP of {means['hybrid']:.2f}, and the random forest "
-            f"{means['random-forest']:.2f}."
+            f" There the hybrid† has a mean {design.metric.word} of {means['hybrid']:.2f}, and "
+            f"the random forest {means['random-forest']:.2f}."
         )
     if {"fa", "exact"} <= set(means) and (unsolved := optimum.unsolved_sets(numbers, "fa", GAPS)):
         text += (
@@ -87,7 +96,7 @@ STUDY = Study(
     configuration="wider.yaml",
     experiments=[e for m in (comparison, ablation, weights) for e in m.STUDY.experiments],
     exhibits=[
-        OtherTable("wider", partial(TABLES["cep"].league, "wider", f"The methods ranked{WHERE}")),
+        OtherTable("wider", league),
         *TABLES.values(),
         OtherTable(GAPS, partial(optimum.gap_table, name=GAPS, where=WHERE), count_gaps),
     ],
@@ -95,4 +104,5 @@ STUDY = Study(
     prose=prose,
     readings=readings,
     is_extended=True,
+    follows_metric=True,
 )

@@ -1,0 +1,85 @@
+"""A rough guess at how long some fits will take, from the sizes alone.
+
+The constants are fitted to `benchmarks/estimate.py` on made-up data. An SVM's cost also depends on
+how far the classes overlap, and a user's classifier is counted as a random forest.
+"""
+
+from collections import defaultdict
+from math import log2, sqrt
+
+from luciola.analysis.design import Design
+from luciola.methods import Method
+from luciola.pipeline.plan import Plan
+from luciola.protocol.classify import Classify
+from luciola.protocol.confidences import ENSEMBLES
+from luciola.protocol.revote import Parts, Weigh
+from luciola.report.labels import label, listed
+
+LONG_SECONDS = 180
+_FOREST = 100, 0, 0
+_LEARNERS = {
+    "random-forest": _FOREST,
+    "svc": (0, 0, 1),
+    "base-svm": (0, 0, 1),
+    "base-tree": (1, 0, 0),
+    "logistic-regression": (0, 1, 0),
+    "base-logistic": (0, 1, 0),
+    "complementary": (1, 1, 0.5),
+    "clustered": (1, 1, 1),
+    "class-specific": (0, 0, 2),
+    "hybrid": (6, 6, 5),
+    **dict.fromkeys(["exact", "mean", "majority-class"], (0, 0, 0)),
+}
+"""A fit's work, as so many trees, logistic regressions and SVMs."""
+
+
+def fit_seconds(
+    method: Method, rows: int, inputs: int, classes: int, budget: int, passes: int = 1
+) -> float:
+    """`passes` is how many centroids the objective measures each row against."""
+    seconds = 0.001 + 4e-8 * rows * inputs  # preparing the rows
+    if method.is_optimizer:
+        return seconds + budget * (
+            1e-6 + 1e-8 * classes * inputs + 1.5e-10 * passes * rows * (inputs + 4)
+        )
+    trees, regressions, svms = _LEARNERS.get(method.name.removesuffix("-prose"), _FOREST)
+    tree = 0.001 + 1e-8 * rows * log2(rows + 1) * sqrt(inputs)
+    regression = 0.005 + 3e-8 * rows * inputs * classes
+    svm = 0.002 + 4e-10 * rows**2 * (inputs + 30)
+    return seconds + trees * tree + regressions * regression + svms * svm
+
+
+def notice(seconds: float) -> str:
+    if seconds < LONG_SECONDS:
+        return ""
+    amount, unit = (seconds / 60, "minutes") if seconds < 7200 else (seconds / 3600, "hours")
+    return f"This may take about {float(f'{amount:.2g}'):,.0f} {unit}, as a rough estimate."
+
+
+def plan_notice(plan: Plan, design: Design, cores: int) -> str:
+    """For the jobs that are not done, if they are long: the time, and what would shorten it."""
+    sizes, by_method = {info.name: info for info in design.datasets}, defaultdict[str, float](float)
+    for job in map(plan.jobs.__getitem__, plan.pending()):
+        fits = (job.end_split - job.first_split) * job.repeats
+        is_mixed = isinstance(job.task, Classify) and job.task.objective == "mixed"
+        for info in (sizes[s.name] for s in job.datasets if s.name in sizes):
+            rows, classes = job.task.resampling.training_size(info.rows), len(info.classes)
+            for method in job.methods if not isinstance(job.task, Weigh) else []:
+                if not (isinstance(job.task, Parts) and method.name in ENSEMBLES):
+                    each = fit_seconds(
+                        method, rows, info.inputs, classes, job.budget, classes if is_mixed else 1
+                    )
+                    by_method["hybrid" if job.after else method.name] += fits * each
+    total = sum(by_method.values())
+    if not (text := notice(total / cores)):
+        return ""
+    dearest = [
+        f"{label(name).rstrip('†')} {100 * seconds / total:.0f}%"
+        for name, seconds in sorted(by_method.items(), key=lambda share: -share[1])[:3]
+    ]
+    fewer = "--folds" if design.settings["folds"] else "--splits"
+    return (
+        f"{text} That is on {cores} core(s); the largest shares are {listed(dearest)}. To shorten "
+        f"it, leave methods out with --methods, lower {fewer} or --budget, pass --side-studies "
+        "none, or raise --cores. Finished jobs are kept if you interrupt it."
+    )

@@ -1,0 +1,64 @@
+"""Where each method puts the centroids, in the data's own units."""
+
+import pandas as pd
+
+from luciola.analysis.design import Design
+from luciola.analysis.numbers import Numbers
+from luciola.datasets.levels import input_name
+from luciola.protocol.classify import MAIN
+from luciola.report.exhibits import OtherTable
+from luciola.report.labels import label, with_footnotes
+from luciola.report.table import Cell, Row, Table
+from luciola.studies import Experiment, Study, outside_main_job
+from luciola.studies.optimum import centroid_methods
+
+NAME = "centroids"
+MOST_ROWS = 600
+
+
+def count(numbers: Numbers, runs: pd.DataFrame, design: Design) -> None:
+    for info in design.datasets:
+        columns, most = list(info.levels.items()), MOST_ROWS // len(info.classes)
+        for run in runs[(runs["dataset"] == info.name) & (runs["split"] == 0)].itertuples():
+            names = [input_name(columns[column], code) for column, code in run.centroids["inputs"]]
+            for place, name in enumerate(names[:most]):
+                values = enumerate(centroid[place] for centroid in run.centroids["values"])
+                numbers.add(
+                    NAME, info.name, run.method, {f"{kind}:{name}": v for kind, v in values}
+                )
+
+
+def table(numbers: Numbers, design: Design) -> Table:
+    methods, rows = numbers.methods(NAME), []
+    classes = {info.name: info.classes for info in design.datasets}
+    for (name, dataset, method, statistic), _ in numbers.items():
+        if name == NAME and method == methods[0]:
+            kind, _, column = statistic.partition(":")
+            values = {m: numbers[NAME, dataset, m, statistic] for m in methods}
+            cells = [Cell(_written(value), values={m: value}) for m, value in values.items()]
+            rows.append(Row([dataset, column, classes[dataset][int(kind)]], cells))
+    note = (
+        f"Each class's centroid, from the first {design.resampling.unit}'s training rows. A level "
+        "of a nominal column has a weight from 0 to 1; for the class mean, that is the share of "
+        "the class's rows that have the level."
+    )
+    if any(info.inputs > MOST_ROWS // len(info.classes) for info in design.datasets):
+        note += f" A set is cut off at {MOST_ROWS} rows; in Python, inverse_transform gives all."
+    title, columns = "The centroids, in the data's own units", [label(m) for m in methods]
+    stubs = ["Set", "Column", "Class"]
+    return Table(NAME, title, stubs, columns, rows, with_footnotes(note, methods))
+
+
+def _written(value: float) -> str:
+    return f"{value:,.0f}" if 1e3 <= abs(value) < 1e12 else f"{value:.4g}"
+
+
+STUDY = Study(
+    name=NAME,
+    section="Class by class",
+    place=14,
+    experiments=[Experiment(MAIN, outside_main_job(centroid_methods))],
+    measures=[],
+    exhibits=[OtherTable(NAME, table, count)],
+    is_side_study=False,
+)
