@@ -1,0 +1,115 @@
+"""`luciola predict`: one method, fitted on all of one file, labels the rows of another."""
+
+import re
+import sys
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from threadpoolctl import threadpool_limits
+
+from luciola.analysis.design import Design
+from luciola.configuration.method_entries import methods_of
+from luciola.configuration.settings import Settings
+from luciola.datasets.alike import NewRows, read_alike
+from luciola.datasets.catalogue import CATALOGUE, TARGET
+from luciola.datasets.levels import encode, find_levels
+from luciola.datasets.options import ReadOptions, check_file
+from luciola.datasets.own import Layout, Reading, listed, naming, read_own
+from luciola.datasets.prepared import Prepared
+from luciola.datasets.scaling import Preprocessing, Scaling
+from luciola.datasets.sources import load_dataset
+from luciola.errors import LuciolaError
+from luciola.ledger import Ledger
+from luciola.methods import Method
+from luciola.pipeline.estimate import fit_seconds, notice
+from luciola.protocol.building import make_classifier
+from luciola.protocol.resampling import seed_from
+from luciola.report.labels import label
+from luciola.seeding import seed_names, seeded_copy
+from luciola.storage import require_writable
+
+# What a spreadsheet would take for a formula. A sign alone, or a number, is none.
+_FORMULA = re.compile(r"^(?=[=@].|[+-](?![\d.,' ]*(?:[eE][+-]?\d+)?$))", re.DOTALL)
+
+
+def predict(
+    settings: Settings, train: ReadOptions, new: str, new_sheet: str | None, out: Path
+) -> None:
+    ledger = _claim(out, [train.file, new])
+    with naming(new):
+        check_file(Path(new))
+    (method,) = methods_of(settings)
+    reading = _training_rows(train)
+    print("\n  ".join([f"Read {train.file}:", *reading.notes]), file=sys.stderr)
+    rows = read_alike(replace(reading.layout.options, file=new, sheet=new_sheet), reading)
+    print("\n  ".join([f"Read {new}:", *rows.notes]), file=sys.stderr)
+
+    answers = _answers(method, settings, reading, rows.data)
+    ledger.write(out.name, _as_csv(rows, answers))
+    tally = listed(f"{name} ({rows})" for name, rows in answers.value_counts().items())
+    print(f"Wrote {out}, with {len(answers)} row(s) labelled: {tally}")
+
+
+def _claim(out: Path, inputs: list[str]) -> Ledger:
+    if out.is_dir() or out.suffix.lower() not in ("", ".csv", ".txt"):
+        raise LuciolaError(f"--out takes a CSV file's name, such as predicted.csv, not {out}.")
+    if out.exists() and any(Path(file).exists() and out.samefile(file) for file in inputs):
+        raise LuciolaError(f"This would replace the input {out}; name another file with --out.")
+    require_writable(out.parent)
+    ledger = Ledger(out.parent)
+    ledger.require_free([out.name])
+    return ledger
+
+
+def _training_rows(options: ReadOptions) -> Reading:
+    if options.file not in CATALOGUE or Path(options.file).is_file():
+        return read_own(options)
+    found, options = load_dataset(options.file), replace(options, target=TARGET)
+    layout = Layout(options, [*found.data, TARGET], {})
+    return Reading(found.data, found.target, [f"columns: {listed(found.data, 50)}"], layout)
+
+
+def _answers(method: Method, settings: Settings, reading: Reading, new: pd.DataFrame) -> pd.Series:
+    """The rows are ordered, preprocessed and fitted as in a study's splits."""
+    data = Prepared.from_frame(reading.data, reading.target)
+    scaling = Scaling(data.values, data.nominal, Preprocessing(settings["scaling"]))
+    inputs, asked = scaling(data.values), scaling(encode(new, find_levels(reading.data)))
+    budget = Design(settings, [method]).count(method.budget)
+    seconds = fit_seconds(method, len(inputs), inputs.shape[1], len(data.classes), budget)
+    print(f"Fitting {label(method.name)} on {len(inputs):,} rows", file=sys.stderr)
+    if long_wait := notice(seconds):
+        print(f"{long_wait} Another --method, or a smaller --budget, shortens it.", file=sys.stderr)
+    template = make_classifier(method, budget)
+    seed = seed_from(settings["seed"], data.fingerprint(), method.name)
+    model = seeded_copy(template, seed_names(template), seed)
+    try:
+        with threadpool_limits(1):
+            model.fit(inputs, data.labels)
+            codes = np.reshape(model.predict(asked), len(asked))
+    except Exception as error:  # as in a study, a method's failure is named and not traced
+        raise LuciolaError(f"{method.name} failed: {' '.join(repr(error).split())}") from None
+    if not np.isin(codes, data.labels).all():
+        raise LuciolaError(f"{method.name} predicts values that are none of the classes.")
+    return pd.Series(data.classes[codes.astype(int)], new.index)
+
+
+def _as_csv(rows: NewRows, answers: pd.Series) -> str:
+    names = ("predicted" + f" ({n})" * (n > 1) for n in count(1))
+    name = next(name for name in names if name not in rows.cells)
+    if name != "predicted":
+        print(f"It has a column 'predicted' already, so the new one is {name!r}.", file=sys.stderr)
+    columns = [column for _, column in rows.cells.assign(**{name: answers}).items()]
+    for place, column in enumerate(columns):
+        if place not in rows.numeric_places and not pd.api.types.is_numeric_dtype(column):
+            columns[place] = column.astype(object).map(_as_text, na_action="ignore")
+    table = pd.concat(columns, axis=1).rename(columns=_as_text)
+    return table.to_csv(
+        index=False, lineterminator="\n", float_format=lambda value: str(value).removesuffix(".0")
+    )
+
+
+def _as_text(cell: object) -> object:
+    return _FORMULA.sub("'", cell) if isinstance(cell, str) else cell
