@@ -75,7 +75,9 @@ def test_in_a_pipeline_a_grid_search_and_a_pickle(kind):
 def test_equal_weights_change_nothing(wine):
     rows, labels = wine
     weights = np.full(len(rows), 1 / len(rows))  # as the thesis scales them
-    trained = Learner(SVC()).train(rows, labels, weights, np.random.default_rng(0))
+    trained = Learner(SVC(), np.unique(labels)).train(
+        rows, labels, weights, np.random.default_rng(0)
+    )
     plain = SVC().fit(rows, labels)
     assert trained.model.decision_function(rows) == pytest.approx(plain.decision_function(rows))
 
@@ -88,7 +90,8 @@ def test_a_learner_without_weights_gets_repeated_rows(weights, most):
         np.array(weights, float),
         np.random.default_rng(0),
     )
-    assert 8 <= Learner(KNeighborsClassifier(1)).train(*arguments).model.n_samples_fit_ <= most
+    learner = Learner(KNeighborsClassifier(1), np.arange(2))
+    assert 8 <= learner.train(*arguments).model.n_samples_fit_ <= most
 
 
 @pytest.mark.parametrize("sizes", [(50, 50, 1), (50, 1)])

@@ -28,11 +28,10 @@ def tidy(column: pd.Series, options: ReadOptions, levels: Collection[str] = ()) 
             column = pd.Series(digits.cast(pyarrow.float64()), column.index, float, column.name)
         return _blank_codes(column.astype(float), options)
     text = column.astype(object).astype("str") if column.dtype != "str" else column
-    if not is_declared(column):
-        if not text.dropna().str.isascii().all():
-            text = text.str.normalize("NFC").str.replace("[\u00a0\u202f\u2009]", " ", regex=True)
-            text = text.str.replace("[\u200b\ufeff]", "", regex=True)
-        text = text.str.replace(r"\s+", " ", regex=True).str.strip()
+    # Most cells are plain, and these steps run in Python.
+    if not is_declared(column) and (untidy := text.str.contains("[^!-~]")).any():
+        cells = text[untidy].str.normalize("NFC").str.replace("[\u200b\ufeff]", "", regex=True)
+        text = text.mask(untidy, cells.str.split().str.join(" "))
     usual = [""] if options.exact_text or is_declared(column) else MISSING
     is_blank = text.str.lower().isin([*usual, *map(str.lower, options.missing)])
     return text.mask(is_blank & ~text.isin(levels))

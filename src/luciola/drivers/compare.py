@@ -18,6 +18,7 @@ from luciola.report import contents
 from luciola.report.text import to_text
 from luciola.storage import require_writable
 
+_SLOW_BYTES = 20_000_000
 # No time left is shown, since jobs differ a thousandfold in cost.
 _BAR = "{desc}: {n_fmt}/{total_fmt} jobs [{elapsed}]{postfix}"
 
@@ -32,6 +33,9 @@ def compare(settings: Settings, out: Path, cores: int, rerun: Sequence[str]) -> 
     # The user's files come first, since a fault in one should leave nothing behind.
     for name in sorted(plan.sets, key=lambda name: plan.sets[name][1] is None):
         if not plan.set_is_done(name):
+            options = plan.sets[name][1]
+            if options and options.path.is_file() and options.path.stat().st_size > _SLOW_BYTES:
+                print(f"Reading {options.file}", file=sys.stderr)
             runs.store_set(plan, name)
     describe_plan(plan, cores)
     _run_jobs(plan, cores)

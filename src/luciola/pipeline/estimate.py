@@ -27,7 +27,7 @@ _LEARNERS = {
     "complementary": (1, 1, 0.5),
     "clustered": (1, 1, 1),
     "class-specific": (0, 0, 2),
-    "hybrid": (6, 6, 5),
+    "hybrid": (6, 6, 14),
     **dict.fromkeys(["exact", "mean", "majority-class"], (0, 0, 0)),
 }
 """A fit's work, as so many trees, logistic regressions and SVMs."""
@@ -40,12 +40,12 @@ def fit_seconds(
     seconds = 0.001 + 4e-8 * rows * inputs  # preparing the rows
     if method.is_optimizer:
         return seconds + budget * (
-            1e-6 + 1e-8 * classes * inputs + 1.5e-10 * passes * rows * (inputs + 4)
+            4e-7 + 3e-9 * classes * inputs + 5e-11 * passes * rows * (inputs + 4)
         )
     trees, regressions, svms = _LEARNERS.get(method.name.removesuffix("-prose"), _FOREST)
-    tree = 0.001 + 1e-8 * rows * log2(rows + 1) * sqrt(inputs)
-    regression = 0.005 + 3e-8 * rows * inputs * classes
-    svm = 0.002 + 4e-10 * rows**2 * (inputs + 30)
+    tree = 0.001 + 4.5e-8 * rows * log2(rows + 1) * sqrt(inputs)
+    regression = 0.01 + 6e-8 * rows * inputs * classes
+    svm = 0.002 + 8e-10 * rows**2 * (inputs + 30)
     return seconds + trees * tree + regressions * regression + svms * svm
 
 
