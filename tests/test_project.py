@@ -35,7 +35,8 @@ def test_every_configuration_key_and_public_name_is_documented():
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/api.md", "docs/own-method.md"])
-def test_the_examples_run(page):
+def test_the_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
     assert blocks
     names = {"__name__": __name__}
