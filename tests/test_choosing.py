@@ -1,6 +1,7 @@
 """The measures and protocols by which `compare` chooses a method."""
 
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -89,6 +90,16 @@ def test_cep_flatters_and_says_so_and_another_metric_refits_nothing(compare):
     pd.testing.assert_frame_equal(table("cep"), ceps)
     assert not Path("out/figures/cep.png").exists()
     assert Path("out/figures/balanced_accuracy.png").exists()
+
+
+@pytest.mark.parametrize(("files", "first"), [(1, "The main comparison"), (2, "Verdicts")])
+def test_one_sets_report_starts_with_its_results(compare, files, first):
+    flags = "--methods", "fa,pso", "--budget", "100", "--splits", "2"
+    TABLE[5:].to_csv("u.csv", index=False)
+    compare(*flags, files=["t.csv", "u.csv"][:files])
+    headings = re.findall("<h2[^>]*>(.*?)</h2>", Path("out/report.html").read_text())
+    assert "Verdicts" in headings
+    assert headings[0] == first
 
 
 def test_the_baseline_is_scikit_learns_dummy(compare):

@@ -9,7 +9,7 @@ import pandas as pd
 from luciola.analysis.claims import SMALLEST_GAIN, Claim, Finding, add_contest, contest_verdict
 from luciola.analysis.comparison import set_losses
 from luciola.analysis.design import ALL, Design
-from luciola.analysis.measures import CEP, Measure
+from luciola.analysis.measures import Measure
 from luciola.analysis.numbers import Numbers
 from luciola.report.exhibits import Comparison
 from luciola.report.labels import counted, label, listed, p_value, signed
@@ -52,8 +52,8 @@ class Beats(Claim):
         sets, splits = (numbers[self.key, ALL, ALL, name] for name in ("sets", "splits"))
         evidence = "\n".join(self.against(rival, numbers) for rival in rivals)
         word = (measure := self.evidence.measure).word or measure.name
-        if measure != CEP:
-            evidence += f"\nThese gains are in points of {word}, not of CEP."
+        if measure != design.metric:
+            evidence += f"\nThese gains are in points of {word}, not of {design.metric.word}."
         if sets < 2:
             evidence += "\nOne set is too few for a test across sets; see the marks in its table."
         tested = (

@@ -79,7 +79,9 @@ def compose(
             "where the data cannot tell, and provisional where it rests on a recalled figure. "
             "Another reading is the same test with one of our choices changed."
         )
-        sections.insert(0, Section("Verdicts", [opening], [verdicts_table(found)]))
+        # One set decides few claims, so its own results come first.
+        place = 0 if len(design.datasets) > 1 else len(sections)
+        sections.insert(place, Section("Verdicts", [opening], [verdicts_table(found)]))
         rules = list(dict.fromkeys(judged.claim.rule for judged in found))
         others = other_readings_table(found)
         appendix.insert(
