@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from sklearn.ensemble import VotingClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import cross_val_score
@@ -32,6 +33,23 @@ def test_class_weights_are_of_the_true_classes_in_each_one_against_the_rest(y, h
     fits = (LogisticRegression().fit(X, code == CODES, weights) for code in range(3))
     scores = np.column_stack([fit.predict_proba(X)[:, 1] for fit in fits])
     assert model.predict_proba(X) == pytest.approx(scores / scores.sum(axis=1, keepdims=True))
+
+
+@pytest.mark.parametrize(
+    ("y", "weights"), [(NAMES, {1: 5}), (CODES, {0: 1, 1: 5}), (CODES, {True: 5})]
+)
+def test_weights_that_name_no_class_are_of_one_against_the_rest(y, weights):
+    learner = LogisticRegression(class_weight=weights)
+    model = ClassSpecificEnsembleClassifier([learner], n_rounds=1).fit(X, y)
+    scores = np.column_stack([learner.fit(X, y == k).predict_proba(X)[:, 1] for k in np.unique(y)])
+    assert model.predict_proba(X) == pytest.approx(scores / scores.sum(axis=1, keepdims=True))
+
+
+def test_the_members_of_a_learner_keep_their_own_class_weights():
+    members = [(str(code), LogisticRegression(class_weight={code: 20})) for code in (0, 2)]
+    vote = VotingClassifier(members, voting="soft")
+    model = ComplementaryEnsembleClassifier([vote], n_learners=1, scope="weighted").fit(X, CODES)
+    assert model.predict_proba(X) == pytest.approx(vote.fit(X, CODES).predict_proba(X))
 
 
 @pytest.mark.parametrize(

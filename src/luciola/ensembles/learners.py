@@ -73,17 +73,12 @@ class Learner:
                 f"estimators holds {estimator!r}; give classifier objects, such as [SVC()]."
             )
         self._template = clone(estimator)
-        # A learner may meet only some classes, or one against the rest, so rows carry these.
-        self._class_weights: dict[Any, float] = {}
-        for name, value in self._template.get_params().items():
-            if name.rpartition("__")[2] == "class_weight" and isinstance(value, dict):
-                known = classes.tolist()
-                if (absent := set(value) - set(known)) and set(known) - set(value):
-                    raise unknown("class in class_weight:", absent.pop(), map(repr, known))
-                self._class_weights = value
-                self._template.set_params(**{name: None})
-        self._seed_names = seed_names(self._template)
         prefix, final = _last_step(self._template)
+        # A learner may meet only some classes, or one against the rest, so rows carry these.
+        self._class_weights = _weights_of_classes(final, classes.tolist())
+        if self._class_weights:
+            final.set_params(class_weight=None)
+        self._seed_names = seed_names(self._template)
         weighs = has_fit_parameter(final, "sample_weight")
         self._weight_name = f"{prefix}sample_weight" if weighs else None
 
@@ -127,6 +122,20 @@ def make_learners(
     if not isinstance(estimators, list | tuple) or not estimators:
         raise LuciolaError(f"estimators must be a list of classifiers, not {estimators!r}.")
     return [Learner(estimator, classes) for estimator in estimators]
+
+
+def _weights_of_classes(estimator: Any, classes: list[Any]) -> dict[Any, float]:
+    """Its `class_weight`, if that names the classes. Otherwise 1 and 0 are one and the rest."""
+    weights = estimator.get_params(deep=False).get("class_weight")
+    if not isinstance(weights, dict):
+        return {}
+    absent = set(weights) - set(classes)
+    is_binary = len(weights) == 2 < len(classes) or any(isinstance(k, bool) for k in weights)
+    if set(weights) <= {0, 1} and (absent or is_binary):
+        return {}
+    if absent and set(classes) - set(weights):
+        raise unknown("class in class_weight:", absent.pop(), map(repr, classes))
+    return weights
 
 
 def _last_step(estimator: Any) -> tuple[str, Any]:
