@@ -200,6 +200,11 @@ def count_baseline(numbers: Numbers, runs: pd.DataFrame, design: Design) -> None
     means = scores.groupby(splits["dataset"].to_numpy(), sort=False).mean()
     for dataset, row in means.iterrows():
         numbers.add(BASELINE, str(dataset), ALL, row.to_dict())
+    if design.metric != CEP:
+        classes = splits["dataset"].map({info.name: len(info.classes) for info in design.datasets})
+        lacks = classes > [len(set(answer.on_test_rows()[0])) for answer in answers]
+        for dataset, count in lacks.groupby(splits["dataset"], sort=False).sum().items():
+            numbers.add(BASELINE, str(dataset), ALL, {"splits_without_a_class": count})
     if len(means) > 1:
         numbers.add(BASELINE, ALL, ALL, means.mean().to_dict())
 
@@ -217,17 +222,23 @@ def baseline_table(numbers: Numbers, design: Design) -> Table:
 
 
 def cautions(numbers: Numbers, design: Design) -> Iterator[str]:
-    """The main job's sets are the paper's, and so is its measure."""
-    if design.metric != CEP or design.settings["study"] == "main":
-        return
-    for info in design.datasets:
-        sizes = info.class_sizes
-        if info.name in numbers.datasets(BASELINE) and max(sizes) >= UNBALANCED * min(sizes):
+    for info in (info for info in design.datasets if info.name in numbers.datasets(BASELINE)):
+        fewest, most = min(info.class_sizes), max(info.class_sizes)
+        # The main job's sets are the paper's, and so is its measure.
+        if design.metric == CEP and design.settings["study"] != "main":
+            if most >= UNBALANCED * fewest:
+                yield (
+                    f"The classes of {info.name} are unbalanced ({fewest:,} rows against "
+                    f"{most:,}), so CEP flatters: always answering the commonest gives "
+                    f"{numbers[BASELINE, info.name, ALL, CEP.name]:.2f}. To count each class "
+                    "alike, pass --metric balanced-accuracy or --metric macro-f1."
+                )
+        elif count := numbers.get(BASELINE, info.name, ALL, "splits_without_a_class"):
+            cure = f"pass --folds {fewest}" if fewest > 1 else "add rows"
             yield (
-                f"The classes of {info.name} are unbalanced ({min(sizes):,} rows against "
-                f"{max(sizes):,}), so CEP flatters: always answering the commonest gives "
-                f"{numbers[BASELINE, info.name, ALL, CEP.name]:.2f}. To count each class alike, "
-                "pass --metric balanced-accuracy or --metric macro-f1."
+                f"In {count:.0f} of {info.name}'s {design.splits_in_words()} a class has no test "
+                f"row, so {design.metric.word} flatters a method that ignores it. The smallest "
+                f"class has {counted(fewest, 'row')}; to test it each time, {cure}."
             )
 
 
