@@ -106,6 +106,53 @@ def test_any_format_may_follow_any_other(predict):
     assert (rows[1][0], rows[1][3]) == (str(NEW["length"].iloc[0]), str(2**60 + 1))
 
 
+@pytest.mark.parametrize("name", ["new.xlsx", "new.csv"])
+def test_the_training_files_decimal_comma_spares_a_file_that_has_none(name, predict):
+    TRAIN.to_csv("eu.csv", index=False, sep=";", decimal=",")
+    row = pd.DataFrame({"length": [1.001], "mass": [2500.0], "site": ["north"]})
+    (row.to_excel if name == "new.xlsx" else row.to_csv)(name, index=False)
+    assert expected(row) != expected(row.assign(length=1001))
+    assert labels(predict(None, "--decimal", ",", train="eu.csv", name=name)) == expected(row)
+
+
+@pytest.mark.parametrize("decimal", [None, ","])
+def test_a_workbooks_numbers_are_believed_beside_text_with_commas(decimal, tmp_path):
+    table = pd.DataFrame({"typed": [1.001, 2.125] * 5, "text": "1,5", "kind": ["a", "b"] * 5})
+    table.to_excel(path := tmp_path / "t.xlsx", index=False, startcol=1)
+    known = read_table(path, "kind", decimal=decimal)
+    for read in (known, read_table(path, like=known)):
+        assert read.data.iloc[0].tolist() == [1.001, 1.5]
+
+
+def test_the_new_file_may_be_saved_its_own_way(predict, capsys):
+    TRAIN.to_csv("old.txt", index=False, sep=" ", encoding="cp1250")
+    flags = ["--delimiter", " ", "--encoding", "cp1250"]
+    new = NEW.assign(who="Dvořák")
+    with pytest.raises(SystemExit):
+        predict(new, *flags, train="old.txt")
+    assert "--new-delimiter" in capsys.readouterr().err
+    rows = predict(new, *flags, "--new-delimiter", ",", "--new-encoding", "utf-8", train="old.txt")
+    assert (labels(rows), rows[1][3]) == (expected(), "Dvořák")
+
+
+def test_percentages_that_lost_their_sign_are_warned_of(predict, capsys):
+    TRAIN.assign(mass=TRAIN["mass"].map("{}%".format)).to_csv("t.csv", index=False)
+    predict(NEW.assign(mass="40%"), train="t.csv")
+    assert "% signs" not in capsys.readouterr().err
+    predict(NEW.assign(mass=0.4), train="t.csv")
+    assert "'mass' has % signs in the training file but not here" in capsys.readouterr().err
+
+
+def test_only_the_last_rows_can_be_a_footer(predict):
+    rows = predict("site,length,mass\nCentral,,\nnorth,5,1000\nNORTH,,\nEnd\n")
+    assert [bool(label) for label in labels(rows)] == [True, True, True, False]
+
+
+def test_in_one_column_an_empty_line_is_a_row(predict):
+    rows = predict("length\n1\n\n9\n", "--drop", "mass", "--drop", "site")
+    assert labels(rows) == ["beetle", "", "moth"]
+
+
 def test_with_no_header_the_target_may_be_absent_from_the_middle(predict):
     TRAIN[["length", "kind", "mass", "site"]].to_csv("bare.csv", index=False, header=False)
     new = NEW.to_csv(index=False, header=False)
@@ -141,6 +188,9 @@ def test_a_method_that_draws_repeats_itself_on_a_benchmark_set(method, predict):
         (NEW.drop(columns="mass"), [], "new.csv: It lacks 'mass'"),
         (NEW.assign(mass="5 kg"), [], "line 2 has '5 kg'"),
         (NEW.assign(length="5%"), [], "line 2 has '5%'"),
+        ("length,mass,site\n7,5,1000,north\n", [], "Line 2 has 4 cells"),
+        ("length;mass;site\n7;1,250;north\n", [], "--new-decimal ,"),
+        (NEW, ["--new-decimal", ";"], "decimal mark"),
         (NEW[:0], [], "no rows under its header"),
         (NEW, ["--method", "svm"], "Did you mean 'svc'"),
         (NEW, ["--method", "sklearn.svm:SVC(C=-1)"], "SVC failed"),

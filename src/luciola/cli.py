@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from luciola import __version__
-from luciola.datasets.options import ReadOptions
+from luciola.datasets.options import NEW_FILES_OWN, ReadOptions
 from luciola.errors import LuciolaError, exit_on_error, require_count
 
 _STUDY_KEYS = ("methods", "extra_methods", "splits", "budget", "seed", "side_studies", "study")
@@ -75,7 +75,8 @@ def _parser() -> argparse.ArgumentParser:
     add("--target", metavar="COLUMN", help="TRAIN's class column")
     add("--method", required=True, metavar="NAME", help="as in compare's --methods or --add")
     add("--out", required=True, type=Path, metavar="FILE", help="the CSV file to write")
-    add("--new-sheet", metavar="NAME", help="NEW's sheet; --sheet is TRAIN's")
+    for name in NEW_FILES_OWN:
+        add(f"--new-{name}", metavar=name.upper(), help=f"as --{name}, for NEW alone")
     _add_fitting_options(predict)
     _add_reading_options(predict)
     return parser
@@ -197,5 +198,6 @@ def _predict(options: argparse.Namespace) -> int:
     changes = _given(options, ("seed", "budget", "scaling"))
     settings = resolve(changes | {"methods": [options.method], "extra_methods": []})
     train = ReadOptions(**_given(options, [field.name for field in fields(ReadOptions)]))
-    predict(settings, train, options.new, options.new_sheet, options.out)
+    own = {name: value for name in NEW_FILES_OWN if (value := getattr(options, f"new_{name}"))}
+    predict(settings, train, options.new, own, options.out)
     return 0

@@ -1,6 +1,7 @@
 """Reads new rows as a training file was read: its columns, its numbers' style and its levels."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import pandas as pd
 
@@ -26,8 +27,12 @@ class NewRows:
     """Which of the columns of `cells` were read as numbers."""
 
 
-def read_alike(options: ReadOptions, like: Reading) -> NewRows:
-    with naming(options.file):
+def read_alike(like: Reading, file: str, **own: Any) -> NewRows:
+    """`own` holds the reading options in which this file differs from the training file."""
+    # The training file's decimal mark comes with its columns' styles.
+    inherited = replace(like.layout.options, file=file, sheet=None, decimal=None)
+    options = replace(inherited, **own)
+    with naming(file):
         return _read(read_sheet(options, known=like.layout.names), options, like)
 
 
@@ -39,9 +44,11 @@ def _read(sheet: Sheet, options: ReadOptions, like: Reading) -> NewRows:
         names = [name for name in layout.names if name != target]
     present = set(map(simplify, names))
     if absent := [repr(name) for name in like.data if simplify(name) not in present]:
+        cure = "Add each, if only with empty cells, or leave it out with --drop."
+        cure += " Or name its separator with --delimiter." * (len(names) == 1)
         raise LuciolaError(
-            f"It lacks {listed(absent)}, which the training file has. Add each, if only with empty "
-            f"cells, or leave it out with --drop. Its columns: {listed(names)}."
+            f"It lacks {listed(absent)}, which the training file has. {cure} Its columns: "
+            f"{listed(names)}."
         )
     given = {name: column.rename(name) for name, column in zip(names, sheet.columns, strict=True)}
     levels = {
@@ -73,7 +80,14 @@ def _read(sheet: Sheet, options: ReadOptions, like: Reading) -> NewRows:
     if sheet.delimiter != layout.delimiter:
         styles = {name: replace(style, decimal=None) for name, style in styles.items()}
     text = [name for name in styles if table[name].dtype == "str"]
-    numbers.convert(table, text, styles, options.decimal, sheet.delimiter)
+    for name in styles:
+        if styles[name].unit == "%" and _lacks_percent_signs(table[name]):
+            notes.append(
+                f"warning: {name!r} has % signs in the training file but not here, so 0.4 is "
+                "read as 0.4%. A workbook stores 40% as 0.4: if so, save this file as CSV"
+            )
+    typed = [name for name in text if found[name] in sheet.typed]
+    numbers.convert(table, text, styles, options.decimal, sheet.delimiter, typed)
     for name, column in table.items():
         if name in levels:
             table[name] = _as_known(columns.as_text(column), levels[name], options, notes)
@@ -93,16 +107,21 @@ def _read(sheet: Sheet, options: ReadOptions, like: Reading) -> NewRows:
     )
 
 
+def _lacks_percent_signs(column: pd.Series) -> bool:
+    return bool((~columns.as_text(column).dropna().str.endswith("%")).any())
+
+
 def _remarks(sheet: Sheet, levels: list[str]) -> pd.Series:
-    """The rows that repeat the header, or hold only some words in the first cell, as a footer."""
+    """Repeated headers, and a footer: last rows with words in the first cell alone."""
     first, *others = sheet.columns
     if first.dtype != "str" or not others:
         return pd.Series(False, first.index)
     is_alone = pd.concat([c.isna() | (c == "") for c in others], axis=1).all(axis=1)
-    is_words = first.str.contains(r"^\D{5,}$|[A-Za-z].* ") & ~first.isin(levels)
-    return (is_alone & is_words) | repeats_header(
-        dict(zip(sheet.names, sheet.columns, strict=True))
-    )
+    words = first[is_alone[::-1].cummin()[::-1]].dropna().map(columns.spelling).astype("str")
+    is_value = words.isin([*map(columns.spelling, levels), *columns.MISSING])
+    footer = words.index[~is_value & ~words.str.match(r"\W*\d")]
+    header = repeats_header(dict(zip(sheet.names, sheet.columns, strict=True)))
+    return pd.Series(first.index.isin(footer) | header, first.index)
 
 
 def _as_known(

@@ -5,6 +5,7 @@ import csv
 import gzip
 import io
 import lzma
+import re
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
@@ -163,15 +164,21 @@ def _from_workbook(data: bytes, options: ReadOptions, known: Sequence[str]) -> S
     found = [max(count_named(row, wanted) for row in top) for top in tops]
     best = [grid for grid, count in zip(grids, found, strict=True) if count == max(found)]
     if len(best) > 1 and max(found):
-        what, flag = ("header", "--new-sheet") if known else ("target", "--sheet")
-        names = [grid.name for grid in best]
-        raise LuciolaError(f"Sheets {names} all have that {what}; choose one with {flag}.")
+        names, what = [grid.name for grid in best], "header" if known else "target"
+        raise LuciolaError(f"Sheets {names} all have that {what}; choose one with --sheet.")
     grid = best[0]
     margin = [""] * (grid.start or (0, 0))[1]
     texts = (margin + [_as_typed(cell) for cell in row] for row in grid.iter_rows())
     height = sum(row.count("") < len(row) for row in grid.iter_rows())
     sheet = under_header(enumerate(texts, start=1), height, options, known)
-    return replace(sheet, notes=[f"sheet {grid.name!r} of a workbook", *sheet.notes])
+    written = {
+        place
+        for row in grid.iter_rows()
+        for place, cell in enumerate(row, start=len(margin))
+        if isinstance(cell, str) and re.search(r"[.,]\d", cell)
+    }
+    typed = {name for place, name in enumerate(sheet.labels) if place not in written}
+    return replace(sheet, notes=[f"sheet {grid.name!r} of a workbook", *sheet.notes], typed=typed)
 
 
 def _as_typed(cell: object) -> str:

@@ -1,6 +1,6 @@
 """Reads columns of text as numbers, as people write them, or says why it cannot."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -33,8 +33,12 @@ def convert(
     insisted: Mapping[str, Style],
     decimal: str | None,
     delimiter: str | None,
+    typed: Collection[str] = (),
 ) -> dict[str, Style]:
-    """Replace those of these columns that hold numbers, and return how each wrote them."""
+    """Replace those of these columns that hold numbers, and return how each wrote them.
+
+    The `typed` ones have a decimal point, whatever the file's text has.
+    """
     has_commas = any(table[name].str.contains(",", regex=False).any() for name in names)
     marks = {decimal, *(style.decimal for style in insisted.values())}
     plain = not has_commas and "," not in marks and delimiter != ";"
@@ -53,6 +57,7 @@ def convert(
     of_file = {mark for marks in proved.values() for mark in marks if mark != delimiter}
     for name, unit in units.items():
         mark = decimal or (None if proved[name] else insisted.get(name, Style()).decimal)
+        mark = "." if name in typed else mark
         mark = mark or _decimal_mark(table[name], proved[name], of_file, delimiter)
         table[name], styles[name] = _to_numbers(table[name], mark or "."), Style(mark, unit)
     return styles

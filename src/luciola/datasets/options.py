@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote
 
-from luciola.errors import LuciolaError, unknown
+from luciola.errors import LuciolaError, require_choice, unknown
 
 WARNING = "warning: "
 """How a note starts if it must stand beside the result."""
+NEW_FILES_OWN = ("sheet", "encoding", "delimiter", "decimal")
+"""The options that say how a file was saved, which `predict` takes for each file apart."""
 LIMITS = {
     "bytes": 500_000_000,
     "rows": 1_000_000,
@@ -38,6 +40,10 @@ class ReadOptions:
     nominal: Sequence[str] = ()
     numeric: Sequence[str] = ()
     sha256: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.decimal is not None:
+            require_choice("decimal mark", self.decimal, [".", ","])
 
     @property
     def is_address(self) -> bool:

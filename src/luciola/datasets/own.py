@@ -109,7 +109,7 @@ def _read(sheet: Sheet, options: ReadOptions) -> Reading:
     left_out = {name: columns.dates_or_codes(table[name]) for name in text if name not in chosen}
     text = [n for n in text if n in numeric or not (left_out[n] or n in sheet.words)]
     insisted = dict.fromkeys(numeric, numbers.Style())
-    styles = numbers.convert(table, text, insisted, options.decimal, sheet.delimiter)
+    styles = numbers.convert(table, text, insisted, options.decimal, sheet.delimiter, sheet.typed)
     notes += ["decimal commas"] * any(style.decimal == "," for style in styles.values())
     features = {}
     for name in list(table):

@@ -32,6 +32,8 @@ class Sheet:
     """The columns that the source says are no features, and why."""
     words: set[str] = field(default_factory=set)
     """The columns that it declares to be text."""
+    typed: set[str] = field(default_factory=set)
+    """A workbook's columns that store their decimals as numbers, which we write with a point."""
     empty_lines: list[int] = field(default_factory=list)
 
     @property
@@ -69,14 +71,14 @@ def under_header(rows: Rows, height: int, options: ReadOptions, known: Sequence[
 
     There are at least `height` rows. `known` holds a training file's columns, if there is one.
     """
-    empty_lines, short = list[int](), list[int]()
+    empty, short = dict[int, int](), list[int]()
 
     def with_cells() -> Iterator[tuple[int, list[str]]]:
         for line, row in rows:
             if any(map(str.strip, row)):
                 yield line, row
-            elif row:
-                empty_lines.append(line)
+            else:
+                empty[line] = len(row)
 
     def fitted(body: Rows) -> Iterator[tuple[int, list[str]]]:
         for line, row in body:
@@ -95,12 +97,18 @@ def under_header(rows: Rows, height: int, options: ReadOptions, known: Sequence[
     start, names = _header(top, options, known)
     first = {line: row for line, row in top.items() if line > start}
     sheet = Sheet(names, [])
-    if _has_row_names(names, list(first.values())):
+    # A stray cell in a few new rows looks the same, so they need a training file that had names.
+    if (not known or known[0] == "unnamed 1") and _has_row_names(names, list(first.values())):
         names.insert(0, "")
-        sheet.ignored[sheet.labels[0]] = "row names, since the header is one cell short"
+        sheet.ignored[sheet.labels[0]] = "row names"
+        sheet.notes.append(
+            "warning: the header is one cell short, so each row's first cell is taken for its "
+            "name, as R writes it (if that is wrong, add the missing column name)"
+        )
     check_shape(height - HEADER_WITHIN, len(names), len(options.drop))
     sheet.columns = to_columns(fitted(chain(first.items(), filled)), len(names))
-    sheet.empty_lines = [line for line in empty_lines if line > start]
+    # A line with no separator is an empty row only in a table of one column.
+    sheet.empty_lines = [n for n, cells in empty.items() if n > start and (cells or not names[1:])]
     if titles := len(top) - len(first) - (not options.no_header):
         sheet.notes.append(f"left out {titles} line(s) above the table")
     if short:

@@ -1,7 +1,7 @@
 """`read_table`: a user's file, read in Python as the commands read it."""
 
 import os
-from dataclasses import fields, replace
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -45,7 +45,7 @@ def read_table(
         `data` is a DataFrame of floats and categoricals, and `target` a Series of text. `notes`
         says how the file was read and what was left out.
     """
-    given: dict[str, Any] = {"file": str(Path(path).expanduser())}
+    file, given = str(Path(path).expanduser()), dict[str, Any]()
     for name, value in options.items():
         require_choice("option", name, _OPTIONS)
         if name in _LISTS:
@@ -53,13 +53,11 @@ def read_table(
             given[name] = [str(word) for word in words] if words is not None else []
         else:
             given[name] = value if isinstance(value, bool | None) else str(value)
-    if given.get("decimal") is not None:
-        require_choice("decimal mark", given["decimal"], [".", ","])
     if like is None:
         named = None if target is None else str(target)
-        return Bunch(**vars(read_own(ReadOptions(target=named, **given), needs_target=False)))
+        return Bunch(**vars(read_own(ReadOptions(file, named, **given), needs_target=False)))
     if not isinstance(like, Bunch) or "layout" not in like:
         raise LuciolaError("like must be what read_table returned for the training file.")
     first = Reading(like.data, like.target, like.notes, like.layout)
-    new = read_alike(replace(like.layout.options, **{"sheet": None} | given), first)
+    new = read_alike(first, file, **given)
     return Bunch(data=new.data, target=new.target, notes=new.notes)

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -16,7 +17,7 @@ from luciola.configuration.settings import Settings
 from luciola.datasets.alike import NewRows, read_alike
 from luciola.datasets.catalogue import CATALOGUE, TARGET
 from luciola.datasets.levels import encode, find_levels
-from luciola.datasets.options import ReadOptions, check_file
+from luciola.datasets.options import NEW_FILES_OWN, ReadOptions, check_file
 from luciola.datasets.own import Layout, Reading, listed, naming, read_own
 from luciola.datasets.prepared import Prepared
 from luciola.datasets.scaling import Preprocessing, Scaling
@@ -32,11 +33,11 @@ from luciola.seeding import seed_names, seeded_copy
 from luciola.storage import require_writable
 
 # What a spreadsheet would take for a formula. A sign alone, or a number, is none.
-_FORMULA = re.compile(r"^(?=[=@].|[+-](?![\d.,' ]*(?:[eE][+-]?\d+)?$))", re.DOTALL)
+_FORMULA = re.compile(r"^(?=[=@].|[+-](?![\d.,' ]*(?:[eE][+-]?\d+)?%?$))", re.DOTALL)
 
 
 def predict(
-    settings: Settings, train: ReadOptions, new: str, new_sheet: str | None, out: Path
+    settings: Settings, train: ReadOptions, new: str, new_options: Mapping[str, str], out: Path
 ) -> None:
     ledger = _claim(out, [train.file, new])
     with naming(new):
@@ -44,7 +45,11 @@ def predict(
     (method,) = methods_of(settings)
     reading = _training_rows(train)
     print("\n  ".join([f"Read {train.file}:", *reading.notes]), file=sys.stderr)
-    rows = read_alike(replace(reading.layout.options, file=new, sheet=new_sheet), reading)
+    try:
+        rows = read_alike(reading, new, **new_options)
+    except LuciolaError as error:  # this file has flags of its own
+        cure = re.sub(f"--(?=(?:{'|'.join(NEW_FILES_OWN)})\\b)", "--new-", str(error))
+        raise LuciolaError(cure) from None
     print("\n  ".join([f"Read {new}:", *rows.notes]), file=sys.stderr)
 
     answers = _answers(method, settings, reading, rows.data)
