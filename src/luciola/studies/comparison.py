@@ -11,6 +11,7 @@ from luciola.analysis.comparison import add_rank_tests, set_losses
 from luciola.analysis.design import ALL, Design
 from luciola.analysis.measures import CEP, ERRORS, METRICS
 from luciola.analysis.numbers import Numbers
+from luciola.datasets.gather import DatasetInfo
 from luciola.methods import Method
 from luciola.protocol.classify import MAIN
 from luciola.protocol.predictions import Predictions
@@ -223,23 +224,32 @@ def baseline_table(numbers: Numbers, design: Design) -> Table:
 
 def cautions(numbers: Numbers, design: Design) -> Iterator[str]:
     for info in (info for info in design.datasets if info.name in numbers.datasets(BASELINE)):
-        fewest, most = min(info.class_sizes), max(info.class_sizes)
-        # The main job's sets are the paper's, and so is its measure.
-        if design.metric == CEP and design.settings["study"] != "main":
-            if most >= UNBALANCED * fewest:
-                yield (
-                    f"The classes of {info.name} are unbalanced ({fewest:,} rows against "
-                    f"{most:,}), so CEP flatters: always answering the commonest gives "
-                    f"{numbers[BASELINE, info.name, ALL, CEP.name]:.2f}. To count each class "
-                    "alike, pass --metric balanced-accuracy or --metric macro-f1."
-                )
-        elif count := numbers.get(BASELINE, info.name, ALL, "splits_without_a_class"):
-            cure = f"pass --folds {fewest}" if fewest > 1 else "add rows"
-            yield (
-                f"In {count:.0f} of {info.name}'s {design.splits_in_words()} a class has no test "
-                f"row, so {design.metric.word} flatters a method that ignores it. The smallest "
-                f"class has {counted(fewest, 'row')}; to test it each time, {cure}."
-            )
+        if design.metric != CEP:
+            yield from _untested_classes(info, numbers, design)
+        elif design.settings["study"] != "main":  # its sets are the paper's, and so is its measure
+            yield from _unbalanced_classes(info, numbers)
+
+
+def _unbalanced_classes(info: DatasetInfo, numbers: Numbers) -> Iterator[str]:
+    fewest, most = min(info.class_sizes), max(info.class_sizes)
+    if most >= UNBALANCED * fewest:
+        yield (
+            f"The classes of {info.name} are unbalanced ({fewest:,} rows against {most:,}), so CEP "
+            "flatters: always answering the commonest gives "
+            f"{numbers[BASELINE, info.name, ALL, CEP.name]:.2f}. To count each class alike, pass "
+            "--metric balanced-accuracy or --metric macro-f1."
+        )
+
+
+def _untested_classes(info: DatasetInfo, numbers: Numbers, design: Design) -> Iterator[str]:
+    if count := numbers.get(BASELINE, info.name, ALL, "splits_without_a_class"):
+        fewest = min(info.class_sizes)
+        cure = f"pass --folds {fewest}" if fewest > 1 else "add rows"
+        yield (
+            f"In {count:.0f} of {info.name}'s {design.splits_in_words()} a class has no test row, "
+            f"so {design.metric.word} flatters a method that ignores it. The smallest class has "
+            f"{counted(fewest, 'row')}; to test it each time, {cure}."
+        )
 
 
 def prose(numbers: Numbers, design: Design) -> Iterator[str]:
