@@ -7,7 +7,7 @@ import pandas as pd
 
 from luciola.datasets import columns, numbers
 from luciola.datasets.formats import read_sheet
-from luciola.datasets.options import ReadOptions, check_limit, find, simplify
+from luciola.datasets.options import WARNING, ReadOptions, check_limit, find, simplify
 from luciola.datasets.own import Columns, Reading, for_labels, listed, naming, repeats_header
 from luciola.datasets.sheet import Sheet
 from luciola.errors import LuciolaError
@@ -83,7 +83,7 @@ def _read(sheet: Sheet, options: ReadOptions, like: Reading) -> NewRows:
     for name in styles:
         if styles[name].unit == "%" and _lacks_percent_signs(table[name]):
             notes.append(
-                f"warning: {name!r} has % signs in the training file but not here, so 0.4 is "
+                f"{WARNING}{name!r} has % signs in the training file but not here, so 0.4 is "
                 "read as 0.4%. A workbook stores 40% as 0.4: if so, save this file as CSV"
             )
     typed = [name for name in text if found[name] in sheet.typed]
@@ -98,7 +98,7 @@ def _read(sheet: Sheet, options: ReadOptions, like: Reading) -> NewRows:
     data = pd.DataFrame(table, copy=False)
     if (blank := data.isna().all(axis=1)).any():
         lines = listed(data.index[blank], 5)
-        notes.append(f"warning: {blank.sum()} row(s) have nothing to classify by: line {lines}")
+        notes.append(f"{WARNING}{blank.sum()} row(s) have nothing to classify by: line {lines}")
     summary = f"{len(data)} rows; {data.isna().sum().sum()} missing cells"
     places = [names.index(found[name]) for name in styles]
     cells = pd.concat(sheet.columns, axis=1).set_axis(sheet.names, axis=1)
@@ -134,6 +134,6 @@ def _as_known(
     spelled = {v: v if v in levels else known.get(columns.spelling(v), v) for v in values}
     if unseen := sorted(set(spelled.values()) - set(levels)):
         notes.append(
-            f"warning: the training file has no {listed(map(repr, unseen), 5)} in {text.name!r}"
+            f"{WARNING}the training file has no {listed(map(repr, unseen), 5)} in {text.name!r}"
         )
     return text.map(spelled).astype(pd.CategoricalDtype([*levels, *unseen]))

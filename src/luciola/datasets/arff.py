@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from luciola.datasets.options import check_shape
+from luciola.datasets.options import WARNING, check_shape
 from luciola.datasets.sheet import Sheet, to_columns
 from luciola.errors import LuciolaError
 
@@ -151,7 +151,7 @@ def _rows(
         if len(cells) != width:
             raise _fault(number, f"does not have the {width} values that the header declares")
         yield number, cells
-    notes += ["warning: its rows' weights are not used"] * weighted
+    notes += [f"{WARNING}its rows' weights are not used"] * weighted
 
 
 def _sparse(number: int, tokens: list[str], zeros: list[str]) -> list[str]:

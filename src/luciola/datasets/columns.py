@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow
 
 from luciola.datasets import numbers
-from luciola.datasets.options import ReadOptions
+from luciola.datasets.options import WARNING, ReadOptions
 
 MISSING = ("", "?", "na", "n/a", "n.a.", "nan", "null", "#n/a", "<na>")
 _LARGEST = 1e150  # beyond this, squares overflow
@@ -71,7 +71,7 @@ def merge_spellings(column: pd.Series, notes: list[str]) -> pd.Series:
     spellings = {text: chosen.setdefault(spelling(text), text) for text in counts.index}
     if merged := [f"{old!r} as {new!r}" for old, new in spellings.items() if old != new]:
         notes.append(
-            f"warning: in {column.name!r}, read {', '.join(merged[:3])}"
+            f"{WARNING}in {column.name!r}, read {', '.join(merged[:3])}"
             f"{', ...' * (len(merged) > 3)} (--exact-text keeps them apart)"
         )
     return column.map(spellings).astype("str")

@@ -31,6 +31,7 @@ from luciola.errors import LuciolaError, unknown
 # Detection among all the legacy encodings guesses wrong on a table's few words.
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_WRITTEN_DECIMAL = re.compile(r"[.,]\d")
 _UNPACKERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _UNREAD = {
     **{".mat": "MATLAB", ".sav": "SPSS", ".dta": "Stata", ".sas7bdat": "SAS", ".json": "JSON"},
@@ -169,14 +170,13 @@ def _from_workbook(data: bytes, options: ReadOptions, known: Sequence[str]) -> S
     grid = best[0]
     margin = [""] * (grid.start or (0, 0))[1]
     texts = (margin + [_as_typed(cell) for cell in row] for row in grid.iter_rows())
-    height = sum(row.count("") < len(row) for row in grid.iter_rows())
+    height, written = 0, set[int]()
+    for row in grid.iter_rows():
+        height += row.count("") < len(row)
+        for place, cell in enumerate(row, start=len(margin)):
+            if isinstance(cell, str) and _WRITTEN_DECIMAL.search(cell):
+                written.add(place)
     sheet = under_header(enumerate(texts, start=1), height, options, known)
-    written = {
-        place
-        for row in grid.iter_rows()
-        for place, cell in enumerate(row, start=len(margin))
-        if isinstance(cell, str) and re.search(r"[.,]\d", cell)
-    }
     typed = {name for place, name in enumerate(sheet.labels) if place not in written}
     return replace(sheet, notes=[f"sheet {grid.name!r} of a workbook", *sheet.notes], typed=typed)
 

@@ -56,9 +56,9 @@ def convert(
     # Between commas a quoted "1,2" may be a list, which says nothing of other columns.
     of_file = {mark for marks in proved.values() for mark in marks if mark != delimiter}
     for name, unit in units.items():
-        mark = decimal or (None if proved[name] else insisted.get(name, Style()).decimal)
-        mark = "." if name in typed else mark
-        mark = mark or _decimal_mark(table[name], proved[name], of_file, delimiter)
+        given = "." if name in typed else decimal
+        inherited = None if proved[name] else insisted.get(name, Style()).decimal
+        mark = given or inherited or _decimal_mark(table[name], proved[name], of_file, delimiter)
         table[name], styles[name] = _to_numbers(table[name], mark or "."), Style(mark, unit)
     return styles
 

@@ -11,7 +11,7 @@ import pandas as pd
 from luciola.arrays import Flags
 from luciola.datasets import columns, numbers
 from luciola.datasets.formats import read_sheet
-from luciola.datasets.options import ReadOptions, check_limit, find, is_number
+from luciola.datasets.options import WARNING, ReadOptions, check_limit, find, is_number
 from luciola.datasets.sheet import Sheet
 from luciola.errors import LuciolaError
 
@@ -37,7 +37,7 @@ class Reading:
     data: pd.DataFrame
     target: pd.Series | None
     notes: list[str]
-    """How the file was read, and what was left out. Some start with "warning: "."""
+    """How the file was read, and what was left out. Some start with WARNING."""
     layout: Layout
 
 
@@ -126,7 +126,7 @@ def _read(sheet: Sheet, options: ReadOptions) -> Reading:
             features[name] = column
             if name == names[0] and name not in chosen and columns.may_be_id(column):
                 notes.append(
-                    f"warning: column {name!r} is used as a measurement, but may be an id "
+                    f"{WARNING}column {name!r} is used as a measurement, but may be an id "
                     "(--drop leaves it out, and --numeric says that it is none)"
                 )
     if not features:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pyarrow
 
-from luciola.datasets.options import ReadOptions, check_shape, is_number, simplify
+from luciola.datasets.options import WARNING, ReadOptions, check_shape, is_number, simplify
 from luciola.errors import LuciolaError
 
 HEADER_WITHIN = 50
@@ -102,7 +102,7 @@ def under_header(rows: Rows, height: int, options: ReadOptions, known: Sequence[
         names.insert(0, "")
         sheet.ignored[sheet.labels[0]] = "row names"
         sheet.notes.append(
-            "warning: the header is one cell short, so each row's first cell is taken for its "
+            f"{WARNING}the header is one cell short, so each row's first cell is taken for its "
             "name, as R writes it (if that is wrong, add the missing column name)"
         )
     check_shape(height - HEADER_WITHIN, len(names), len(options.drop))

@@ -130,8 +130,9 @@ def _weights_of_classes(estimator: Any, classes: list[Any]) -> dict[Any, float]:
     if not isinstance(weights, dict):
         return {}
     absent = set(weights) - set(classes)
-    is_binary = len(weights) == 2 < len(classes) or any(isinstance(k, bool) for k in weights)
-    if set(weights) <= {0, 1} and (absent or is_binary):
+    has_booleans = any(isinstance(key, bool) for key in weights)
+    names_two_of_many = len(weights) == 2 and len(classes) > 2
+    if set(weights) <= {0, 1} and (absent or has_booleans or names_two_of_many):
         return {}
     if absent and set(classes) - set(weights):
         raise unknown("class in class_weight:", absent.pop(), map(repr, classes))
