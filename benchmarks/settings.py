@@ -3,7 +3,7 @@
 python benchmarks/settings.py
 """
 
-from dataclasses import fields
+from dataclasses import asdict
 from itertools import product
 
 import numpy as np
@@ -11,15 +11,21 @@ import pandas as pd
 
 from luciola import CentroidClassifier
 from luciola.arrays import Floats, Ints
-from luciola.optimizers import OPTIMIZERS
+from luciola.optimizers import get_optimizer
 
 SHAPES = [(2, 5), (3, 6), (4, 10), (2, 32), (2, 50), (5, 40)]  # classes, inputs
 RUNS = 5
-CANDIDATES: dict[str, dict[str, list[float]]] = {
+CANDIDATES: dict[str, dict[str, list[object]]] = {
     "fa": {"alpha": [0.1, 0.25, 0.5], "alpha_decay": [1e-4, 1e-3, 4e-3, 2e-2]},
     "pso": {"reach": [1, 2, 3, 10], "max_speed": [0.1, 0.2, 0.5]},
     "ga": {"crossover_eta": [1, 2, 15], "mutation_eta": [20, 50, 100]},
     "abc": {"modification_rate": [0, 0.05, 0.1, 0.2, 0.4, 0.8]},
+    "de": {
+        "population": [20, 50],
+        "strategy": ["best1bin", "rand1bin", "currenttobest1bin"],
+        "recombination": [0.3, 0.7, 0.9],
+    },
+    "l-shade": {"population": [50, None, 200, 1000]},  # None is 100 on this budget
 }
 
 
@@ -35,14 +41,14 @@ def made_up_set(classes: int, inputs: int, seed: int) -> tuple[Floats, Ints]:
 
 def main() -> None:
     for name, grid in CANDIDATES.items():
-        defaults = {field.name: field.default for field in fields(OPTIMIZERS[name])}  # type: ignore[arg-type]
+        defaults = asdict(get_optimizer(name))
         table = []
         for values in product(*grid.values()):
             settings = dict(zip(grid, values, strict=True))
-            row = {key: f"{value:g}" for key, value in settings.items()}
+            row = {key: str(value) for key, value in settings.items()}
             for classes, inputs in SHAPES:
                 gaps = [
-                    CentroidClassifier(OPTIMIZERS[name](**settings), random_state=run)
+                    CentroidClassifier(get_optimizer(name, **settings), random_state=run)
                     .fit(*made_up_set(classes, inputs, run))
                     .optimality_gap_
                     for run in range(RUNS)

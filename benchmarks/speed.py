@@ -27,7 +27,7 @@ from luciola.arrays import Floats, Ints
 from luciola.centroids.objectives import Distance
 from luciola.datasets.catalogue import CATALOGUE
 from luciola.optimizers import OPTIMIZERS
-from luciola.optimizers.problem import solve
+from luciola.optimizers.solving import solve
 
 POPULATION, BUDGET = 20, 20_000
 METHODS = ("fa", "pso", "ga", "abc")

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
+from importlib import import_module
 from math import inf, isfinite
 from numbers import Integral, Real
 
@@ -31,6 +32,19 @@ def exit_on_error() -> Iterator[None]:
     except KeyboardInterrupt:
         print("Interrupted. Run the same command to go on from here.", file=sys.stderr)
         sys.exit(130)
+
+
+def in_one_line(error: BaseException) -> str:
+    cause = str(error) if isinstance(error, LuciolaError) else repr(error)
+    return " ".join(cause.split()) or repr(error)
+
+
+def require_library(name: str, purpose: str) -> None:
+    """It is imported here, so that no run's time includes that."""
+    try:
+        import_module(name)
+    except ImportError as error:
+        raise LuciolaError(f"{purpose} needs {name} ({error}); run `pip install {name}`.") from None
 
 
 def unknown(kind: str, name: object, known: Iterable[str]) -> LuciolaError:

@@ -24,6 +24,34 @@ class Method:
     own: bool = False
     files: tuple[str, ...] = ()
     """Files that it reads."""
+    library: str = ""
+    """What it needs that Luciola's own installation may lack."""
+    is_portable: bool = True
+    """Whether a seed gives the same run on any processor."""
+    is_clipped: bool = False
+    given_name: str = ""
+    """Where `name` says more than the user's own, as it does of clipping or of one setting."""
+    other_values: Mapping[str, list[Any]] = field(default_factory=dict)
+    """Of the proposed method's settings, for the sensitivity table."""
+
+    @property
+    def family(self) -> str:
+        """What the user calls it. Its seeds are named after this, so its variants share them."""
+        return self.given_name or self.name
+
+    def with_setting(self, setting: str, value: object) -> "Method":
+        name, settings = f"{self.name} {setting}={value!r}", {**self.settings, setting: value}
+        return replace(self, name=name, settings=settings, given_name=self.family, other_values={})
+
+    @property
+    def variants(self) -> list["Method"]:
+        """It again, with one setting changed at a time."""
+        return [self.with_setting(s, v) for s, values in self.other_values.items() for v in values]
+
+
+FAIR_SHARE = 0.9
+"""An optimizer that spends less of its budget is at a disadvantage that must be stated."""
+STRONG_BASELINES = ("cma-es", "de", "l-shade")
 
 
 def _optimizer(name: str, label: str, source: str, *, is_reconstruction: bool = False) -> Method:
@@ -62,6 +90,10 @@ _RECORDS = [
     _optimizer("ga", "GA", "ga:Genetic"),
     _optimizer("abc", "ABC", "abc:BeeColony"),
     _optimizer("random", "Random", "random_search:RandomSearch"),
+    # Its linear algebra is rounded as the processor's BLAS does it.
+    replace(_optimizer("cma-es", "CMA-ES", "cma_es:CovarianceAdaptation"), is_portable=False),
+    _optimizer("de", "DE", "de:DifferentialEvolution"),
+    replace(_optimizer("l-shade", "L-SHADE", "l_shade:LShade"), library="minionpy"),
     Method("mean", "Class mean", _CENTROIDS, {"optimizer": "mean"}),
     Method("exact", "Exact", _CENTROIDS, {"optimizer": "exact"}),
     Method(
@@ -108,6 +140,10 @@ _RECORDS = [
     *(Method(f"weka-{name}", path.partition(".")[2]) for name, path in WEKA_CLASSES.items()),
 ]
 METHODS = {method.name: method for method in _RECORDS}
+
+
+def is_portable(name: str) -> bool:
+    return name not in METHODS or METHODS[name].is_portable
 
 
 def with_those_they_name(methods: Iterable[Method]) -> list[Method]:

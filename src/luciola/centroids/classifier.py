@@ -4,12 +4,14 @@ J. Senthilnath, S. N. Omkar and V. Mani (2011), Clustering using firefly algorit
 study, Swarm and Evolutionary Computation 1, 164-171.
 """
 
+from copy import copy
 from typing import Any, Self
 
 from numpy.typing import ArrayLike, NDArray
 from scipy.spatial.distance import cdist
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
 
+from luciola.adapters import adapter_for
 from luciola.arrays import Floats
 from luciola.centroids.placing import Centroids
 from luciola.estimators import rows_to_classify, training_data
@@ -21,8 +23,8 @@ class CentroidClassifier(ClassifierMixin, BaseEstimator, Centroids):
     Parameters
     ----------
     optimizer
-        What places the centroids: "exact" (the minimum of Eq. 7), "mean" (Eq. 6), a method that
-        `minimize` knows, or an optimizer object. "rfa" and "srfa" are reconstructions.
+        What places the centroids: "exact" (the minimum of Eq. 7), "mean" (Eq. 6), or any method
+        that `minimize` takes. "rfa" and "srfa" are reconstructions.
     objective
         "distance" is Eq. 7, the mean distance from each training row to its own class's centroid.
         "mixed" is half the training error rate plus half of Eq. 7 over the box's diagonal.
@@ -45,6 +47,12 @@ class CentroidClassifier(ClassifierMixin, BaseEstimator, Centroids):
 
     scores_are_distances = True
     """They are in the inputs' units, so an ensemble takes this learner's votes, not its scores."""
+
+    def __sklearn_clone__(self) -> Self:
+        if not adapter_for(self.optimizer):
+            return super().__sklearn_clone__()
+        # Some libraries' objects cannot be copied, and no fit changes one, so it is shared.
+        return clone(copy(self).set_params(optimizer="fa")).set_params(optimizer=self.optimizer)
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         rows, classes, labels = training_data(self, X, y)

@@ -14,8 +14,8 @@ from luciola.arrays import Floats, require_usual_size
 from luciola.centroids.exact import class_means, geometric_medians
 from luciola.centroids.objectives import OBJECTIVES, nearest
 from luciola.errors import LuciolaError, require_choice
-from luciola.optimizers.names import OPTIMIZERS, get_optimizer
-from luciola.optimizers.problem import Optimizer, solve
+from luciola.optimizers.names import NAMES, get_optimizer
+from luciola.optimizers.solving import solve
 from luciola.seeding import Seed, generator
 
 FORMULAS = ("exact", "mean")
@@ -23,7 +23,7 @@ FORMULAS = ("exact", "mean")
 
 @dataclass(eq=False)
 class Centroids:
-    optimizer: str | Optimizer = "fa"
+    optimizer: Any = "fa"
     objective: str = "distance"
     budget: int = field(default=20_000, repr=False)
     random_state: Seed = field(default=None, repr=False)
@@ -34,7 +34,7 @@ class Centroids:
     def fit(self, rows: Floats, y: NDArray[Any]) -> Self:
         require_choice("objective", self.objective, OBJECTIVES)
         if isinstance(self.optimizer, str):
-            require_choice("optimizer", self.optimizer, [*OPTIMIZERS, *FORMULAS])
+            require_choice("optimizer", self.optimizer, [*NAMES, *FORMULAS])
         if self.optimizer == "exact" and self.objective != "distance":
             raise LuciolaError("The mixed objective has no exact solver; choose an optimizer.")
         require_usual_size(rows, to_fit=True)
@@ -53,7 +53,8 @@ class Centroids:
             history = np.array([objective.value(centroids)])
         else:
             optimizer, rng = get_optimizer(self.optimizer), generator(self.random_state)
-            solution = solve(optimizer, objective, objective.dimension, self.budget, rng)
+            size, is_seeded = (objective.dimension, self.budget), self.random_state is not None
+            solution = solve(optimizer, objective, *size, rng, seeds_globals=is_seeded)
             centroids, history = objective.centroids(solution.point), solution.history
 
         self.classes_, self.centroids_, self.history_ = classes, centroids, history

@@ -19,7 +19,7 @@ from luciola.ensembles.complementary import ComplementaryEnsembleClassifier
 from luciola.ensembles.vote import YARDSTICKS, choose_vote
 from luciola.errors import LuciolaError, require_choice, require_count
 from luciola.estimators import rows_to_classify, training_data
-from luciola.optimizers.names import OPTIMIZERS
+from luciola.optimizers.names import NAMES
 from luciola.optimizers.problem import Optimizer
 from luciola.seeding import Seed, generator
 
@@ -84,7 +84,7 @@ class HybridEnsembleClassifier(VotingClassifier):
         require_count("cv", self.cv, 2)
         require_count("budget", self.budget)
         if isinstance(self.optimizer, str):
-            require_choice("optimizer", self.optimizer, [*OPTIMIZERS, *YARDSTICKS])
+            require_choice("optimizer", self.optimizer, [*NAMES, *YARDSTICKS])
         rows, classes, labels = training_data(self, X, y)
         if len(rows) == 1:
             raise LuciolaError("Got 1 sample; out-of-fold confidences need at least 2 rows.")

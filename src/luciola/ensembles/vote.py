@@ -10,7 +10,8 @@ import numpy as np
 from luciola.arrays import Flags, Floats, Ints
 from luciola.kernels.compiler import kernel
 from luciola.optimizers.names import get_optimizer
-from luciola.optimizers.problem import Optimizer, solve
+from luciola.optimizers.problem import Optimizer
+from luciola.optimizers.solving import solve
 
 YARDSTICKS = ("majority", "equal", "grid")
 GRID_STEPS = 100

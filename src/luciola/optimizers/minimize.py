@@ -10,14 +10,14 @@ from scipy.optimize import Bounds, OptimizeResult
 from luciola.arrays import Floats
 from luciola.errors import LuciolaError
 from luciola.optimizers.names import get_optimizer
-from luciola.optimizers.problem import Optimizer, solve
+from luciola.optimizers.solving import solve
 
 
 def minimize(
     fun: Callable[[Floats], Any],
     bounds: ArrayLike | Bounds,
     *,
-    method: str | Optimizer = "fa",
+    method: Any = "fa",
     budget: int = 20_000,
     seed: int | np.random.Generator | None = None,
     vectorized: bool = False,
@@ -33,9 +33,13 @@ def minimize(
     bounds
         A (low, high) pair for each coordinate, or scipy's `Bounds`.
     method
-        "fa", "pso", "ga", "abc", "random", the reconstructions "rfa" and "srfa", or an optimizer.
+        "fa", "pso", "ga", "abc", "random", "cma-es", "de", "l-shade", or the reconstructions "rfa"
+        and "srfa". Or an optimizer: one with `search`, a function in EvoloPy's form, or a class or
+        object from niapy, mealpy, pygmo or nevergrad.
+    seed
+        With one, the global generators are seeded too for an optimizer of yours, and restored.
     **settings
-        Fields of the optimizer to change, such as `population`.
+        Settings of the optimizer, such as `population`.
 
     Returns
     -------
@@ -59,7 +63,10 @@ def minimize(
             )
         return values.ravel()
 
-    solution = solve(optimizer, objective, len(low), budget, np.random.default_rng(seed))
+    rng, is_seeded = np.random.default_rng(seed), seed is not None
+    solution = solve(
+        optimizer, objective, len(low), budget, rng, box=(low, high), seeds_globals=is_seeded
+    )
     spent = len(solution.history)
     return OptimizeResult(
         x=from_unit_box(solution.point),

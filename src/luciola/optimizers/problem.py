@@ -1,20 +1,20 @@
 """The problem that counts and records, so that an optimizer cannot grade itself."""
 
 from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass
 from typing import NoReturn, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from luciola.arrays import Floats
-from luciola.errors import LuciolaError, OptimizerError, require_count
+from luciola.errors import require_count
 from luciola.kernels.compiler import kernel
 from luciola.kernels.maths import copy_row
 
 Objective = Callable[[Floats], Floats]
 """Takes points of the unit box, one a row, and returns a new array with a value for each."""
+Box = tuple[Floats, Floats]
+"""A low corner and a high one."""
 
 
 class SearchEnded(BaseException):
@@ -24,11 +24,21 @@ class SearchEnded(BaseException):
 class Problem:
     """A function to minimise over the unit box, with a budget of evaluations."""
 
-    def __init__(self, objective: Objective, dimension: int, budget: int) -> None:
+    def __init__(
+        self,
+        objective: Objective,
+        dimension: int,
+        budget: int,
+        box: Box | None = None,
+        *,
+        clips: bool = False,
+    ) -> None:
         require_count("budget", budget)
         self._objective = objective
         self._dimension = int(dimension)
         self._budget = int(budget)
+        self._box = box or (np.zeros(dimension), np.ones(dimension))
+        self._clips = clips
         self._evaluations = 0
         self._history = np.empty(budget)
         self._best = np.empty((1, dimension))
@@ -42,6 +52,11 @@ class Problem:
     @property
     def budget(self) -> int:
         return self._budget
+
+    @property
+    def box(self) -> Box:
+        """What the unit box stands for, in the function's own units."""
+        return self._box
 
     @property
     def evaluations(self) -> int:
@@ -64,11 +79,14 @@ class Problem:
         if self._ended:
             self._refuse("overspent: it went on after the search was ended; do not catch that")
         if not _inside_unit_box(rows):
-            self._refuse(
-                "handed in NaN; check its divisions and roots"
-                if np.isnan(rows).any()
-                else "left the box; clip every coordinate to [0, 1]"
-            )
+            if np.isnan(rows).any():
+                self._refuse("handed in NaN; check its divisions and roots")
+            if not self._clips:
+                self._refuse(
+                    "left the box; keep each coordinate within its bounds, or ask for clipping "
+                    "with --clip or luciola.optimizers.Clipped"
+                )
+            rows = rows.clip(0, 1)
         room = self._budget - self._evaluations
         if len(rows) > room:
             if room:
@@ -95,40 +113,6 @@ class Optimizer(Protocol):
     """Settings with one method, which evaluates points until the problem ends the search."""
 
     def search(self, problem: Problem, rng: np.random.Generator) -> object: ...
-
-
-@dataclass(frozen=True)
-class Solution:
-    """The best point ever evaluated, and the best value after each evaluation."""
-
-    point: Floats
-    history: Floats
-
-    @property
-    def value(self) -> float:
-        return float(self.history[-1])
-
-
-def solve(
-    optimizer: Optimizer,
-    objective: Objective,
-    dimension: int,
-    budget: int,
-    rng: np.random.Generator,
-) -> Solution:
-    """Run one search and hold it to the rules."""
-    problem = Problem(objective, dimension, budget)
-    with suppress(SearchEnded):
-        optimizer.search(problem, rng)
-    name = type(optimizer).__name__
-    if problem._offence:
-        raise OptimizerError(f"{name} {problem._offence}.")
-    if not problem.evaluations:
-        raise OptimizerError(f"{name} evaluated no point; its search must call problem.evaluate.")
-    solution = Solution(problem._best[0], problem._history[: problem.evaluations])
-    if solution.value == np.inf:
-        raise LuciolaError("The function was NaN or infinite at every point; check the bounds.")
-    return solution
 
 
 @kernel

@@ -1,0 +1,52 @@
+"""Optimizers in other libraries' forms, taken as they are. Each form has a file here."""
+
+import inspect
+from collections.abc import Mapping
+from pkgutil import resolve_name
+from typing import Any
+
+_BASE_CLASSES = {
+    ("niapy", "Algorithm"): "niapy:Niapy",
+    ("mealpy", "Optimizer"): "mealpy:Mealpy",
+    ("nevergrad", "Optimizer"): "nevergrad:Nevergrad",
+    ("nevergrad", "ConfiguredOptimizer"): "nevergrad:Nevergrad",
+}
+EVOLOPY_FORM = "f(objf, lb, ub, dim, population, iterations)"
+
+
+def adapt(source: Any, settings: Mapping[str, Any]) -> Any:
+    """`source` as an optimizer, or None if it has none of the forms.
+
+    An adapter is imported by name, so that no other method's results depend on its library.
+    """
+    name = adapter_for(source)
+    return resolve_name(f"{__name__}.{name}")(source, settings) if name else None
+
+
+def adapter_for(source: Any) -> str:
+    """As `file:Class`; empty for anything else."""
+    kind = source if isinstance(source, type) else type(source)
+    if hasattr(kind, "fit") or _has_search(source):
+        return ""
+    bases = [(base.__module__.partition(".")[0], base.__name__) for base in kind.__mro__]
+    if found := [_BASE_CLASSES[base] for base in bases if base in _BASE_CLASSES]:
+        return found[0]
+    # pygmo has no base class: an algorithm is one of its own, or anything with evolve(population).
+    if any(library == "pygmo" for library, _ in bases) or hasattr(kind, "evolve"):
+        return "pygmo:Pygmo"
+    is_function = callable(source) and not isinstance(source, type)
+    return "evolopy:Evolopy" if is_function and takes(source, *range(6)) else ""
+
+
+def _has_search(source: Any) -> bool:
+    """An author's subclass of a library's optimizer may use that name for a step of its own."""
+    unbound = [None] * isinstance(source, type)
+    return hasattr(source, "search") and takes(source.search, *unbound, "problem", "rng")
+
+
+def takes(function: Any, *arguments: object) -> bool:
+    try:
+        inspect.signature(function).bind_partial(*arguments)
+    except (TypeError, ValueError):
+        return False
+    return True

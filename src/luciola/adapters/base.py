@@ -1,0 +1,127 @@
+"""What the adapters share: the problem in its own units, and iterations from the budget."""
+
+import inspect
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from luciola import clock
+from luciola.errors import LuciolaError, unknown
+from luciola.optimizers.problem import Problem, SearchEnded
+from luciola.seeding import seeded_globals
+
+POPULATION = 20
+"""That of our own optimizers, for a form that has no default."""
+_TRIALS = 10, 20  # iterations
+
+
+class Function:
+    """The problem as a function on its own box, since many methods are not blind to units."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.__name__, self.problem = "objective", problem  # EvoloPy's functions read the name
+        self.dimension, self.budget = problem.dimension, problem.budget
+        low, high = problem.box
+        is_fixed = low == high  # libraries refuse such a side, and any value maps onto it
+        self.low, self.high = np.where(is_fixed, 0.0, low), np.where(is_fixed, 1.0, high)
+        self._origin, self._span = self.low.copy(), self.high - self.low
+
+    def __call__(self, point: ArrayLike) -> np.float64:
+        point = np.ravel(point)
+        if len(point) == self.dimension:  # else the problem refuses it
+            point = (point - self._origin) / self._span
+        return np.float64(self.problem(point))
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+
+class Adapter(ABC):
+    iterations_setting: ClassVar[str] = "iterations"
+
+    def __init__(self, source: Any, settings: Mapping[str, Any]) -> None:
+        self.source, self.settings = source, dict(settings)
+        self.name = getattr(source, "__name__", type(source).__name__)
+        self._iterations: dict[tuple[int, int], int] = {}
+        if self.iterations_setting in settings:
+            raise iterations_follow(self.iterations_setting)
+        self.check()
+
+    @abstractmethod
+    def check(self) -> None:
+        """Refuse bad settings now, and not in the first run."""
+
+    @abstractmethod
+    def run(self, function: Function, seed: int, iterations: int) -> None: ...
+
+    def search(self, problem: Problem, rng: np.random.Generator) -> None:
+        self.run(Function(problem), draw_seed(rng), self.iterations_for(problem))
+
+    def iterations_for(self, problem: Problem) -> int:
+        """As many as spend the budget, so that a schedule over the iterations runs to its end.
+
+        An iteration's cost is the algorithm's secret, so two short runs on a bowl measure it.
+        """
+        size = problem.dimension, problem.budget
+        if size not in self._iterations:
+            few, more = _TRIALS
+            with clock.stopped():
+                first, second = (self._spent(problem, iterations) for iterations in _TRIALS)
+            if second > first:
+                each = (second - first) / (more - few)
+                iterations = few + math.ceil((problem.budget - first) / each)
+            else:  # it stops by a rule of its own, or an iteration costs many budgets
+                iterations = problem.budget if first < problem.budget else 1
+            self._iterations[size] = max(1, iterations)
+        return self._iterations[size]
+
+    def _spent(self, like: Problem, iterations: int) -> int:
+        trial = Problem(
+            lambda points: 1 + np.square(points - 0.4).sum(axis=1),
+            like.dimension,
+            max(4 * like.budget, 10_000),
+            like.box,
+            clips=True,
+        )
+        with suppress(SearchEnded), seeded_globals(0, self.source):
+            self.run(Function(trial), 0, iterations)
+        return trial.evaluations
+
+    def made(self, **more: Any) -> Any:
+        """A new object of a class, with its settings."""
+        return self.source(**self.settings, **more)
+
+    def require_named_settings(self) -> None:
+        """For libraries whose classes take any keyword, and so would ignore a misspelt one."""
+        if not isinstance(self.source, type):
+            return self.require_no_settings()
+        known = [
+            name
+            for base in self.source.__mro__[:-1]
+            for name, parameter in inspect.signature(base).parameters.items()
+            if parameter.kind not in (parameter.VAR_KEYWORD, parameter.VAR_POSITIONAL)
+        ]
+        for name in self.settings:
+            if name not in known:
+                raise unknown(f"{self.name} setting", name, known)
+        return None
+
+    def require_no_settings(self) -> None:
+        if self.settings:
+            raise LuciolaError(f"{self.name} is an object; give its settings where it is made.")
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self  # each run makes or copies the library's object, so the count can be shared
+
+
+def draw_seed(rng: np.random.Generator) -> int:
+    return int(rng.integers(1, 2**31))
+
+
+def iterations_follow(setting: str) -> LuciolaError:
+    return LuciolaError(f"{setting!r} follows from the budget; leave it out, and set the budget.")

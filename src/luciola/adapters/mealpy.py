@@ -1,0 +1,48 @@
+"""A class or object of mealpy's `Optimizer`."""
+
+import copyreg
+import inspect
+import logging
+from copy import deepcopy
+from functools import partial
+from typing import Any
+
+from mealpy import FloatVar
+from mealpy.utils.agent import Agent
+
+from luciola.adapters.base import Adapter, Function
+
+_USUAL = {"epoch": 10_000, "pop_size": 100}
+"""The library's defaults, for a subclass that has none."""
+
+# An optimizer holds agents, which answer None to any attribute and so cannot be copied.
+copyreg.pickle(Agent, lambda agent: (partial(Agent, **vars(agent)), ()))
+
+
+class Mealpy(Adapter):
+    iterations_setting = "epoch"
+
+    def check(self) -> None:
+        self.require_named_settings()
+        self._optimizer()
+
+    def run(self, function: Function, seed: int, iterations: int) -> None:
+        optimizer = self._optimizer()
+        # Set afterwards, since constructors check other settings against it.
+        optimizer.epoch = iterations
+        bounds = FloatVar(lb=function.low, ub=function.high)
+        # mealpy shows a progress bar unless it logs to the console, so it logs, and is muted.
+        problem = {"obj_func": function, "bounds": bounds, "minmax": "min", "log_to": "console"}
+        muted = logging.root.manager.disable
+        logging.disable(max(muted, logging.INFO))
+        try:
+            optimizer.solve(problem, seed=seed)
+        finally:
+            logging.disable(muted)
+
+    def _optimizer(self) -> Any:
+        if not isinstance(self.source, type):
+            return deepcopy(self.source)
+        parameters = inspect.signature(self.source).parameters.values()
+        required = {p.name for p in parameters if p.default is p.empty} - set(self.settings)
+        return self.made(**{name: value for name, value in _USUAL.items() if name in required})

@@ -1,0 +1,44 @@
+"""Processor time, less the work that a process does only once, such as compiling."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from numba.core import event
+
+
+class _Clock(event.Listener):
+    """It stands still while numba compiles or loads a function, ours or a user's."""
+
+    def __init__(self) -> None:
+        self._stops, self._stopped_at, self._lost = 0, 0.0, 0.0
+
+    def now(self) -> float:
+        return (self._stopped_at if self._stops else time.process_time()) - self._lost
+
+    def on_start(self, event: object = None) -> None:
+        if not self._stops:
+            self._stopped_at = time.process_time()
+        self._stops += 1
+
+    def on_end(self, event: object = None) -> None:
+        self._stops -= 1
+        if not self._stops:
+            self._lost += time.process_time() - self._stopped_at
+
+
+_CLOCK = _Clock()
+event.register("numba:compiler_lock", _CLOCK)
+
+
+def now() -> float:
+    return _CLOCK.now()
+
+
+@contextmanager
+def stopped() -> Iterator[None]:
+    _CLOCK.on_start()
+    try:
+        yield
+    finally:
+        _CLOCK.on_end()

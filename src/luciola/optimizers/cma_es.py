@@ -1,0 +1,44 @@
+"""CMA-ES, from its author's library pycma.
+
+N. Hansen and A. Ostermeier (2001), Completely derandomized self-adaptation in evolution
+strategies, Evolutionary Computation 9(2), 159-195. The restarts are those of A. Auger and
+N. Hansen (2005), A restart CMA evolution strategy with increasing population size, IEEE CEC.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from luciola.errors import require_count, require_library, require_number
+from luciola.optimizers.problem import Problem
+
+
+@dataclass(frozen=True)
+class CovarianceAdaptation:
+    """When it has converged or stalled, it starts afresh with twice the population."""
+
+    population: int | None = None
+    """By default the library's, 4 + 3 ln D."""
+    sigma: float = 0.25
+    """The first step size. The library advises a quarter of the box."""
+
+    def __post_init__(self) -> None:
+        if self.population is not None:
+            require_count("population", self.population, 2)
+        require_number("sigma", self.sigma, 1e-9, 1 / 3)
+        require_library("cma", "cma-es")
+
+    def search(self, problem: Problem, rng: np.random.Generator) -> None:
+        import cma
+
+        options = {"bounds": [0, 1], "verbose": -9, "signals_filename": ""}
+        options |= {"seed": np.nan, "randn": lambda *shape: rng.standard_normal(shape)}
+        options |= {"popsize": self.population} if self.population else {}
+        used = problem.dimension
+        while True:
+            start = rng.random(max(2, used))  # the library needs two coordinates
+            strategy = cma.CMAEvolutionStrategy(start, self.sigma, dict(options))
+            while not strategy.stop():
+                points = strategy.ask()
+                strategy.tell(points, problem.evaluate(np.array(points)[:, :used]).tolist())
+            options["popsize"] = 2 * strategy.popsize

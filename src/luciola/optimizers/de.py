@@ -1,0 +1,46 @@
+"""Differential evolution, from scipy.
+
+R. Storn and K. Price (1997), Differential evolution: a simple and efficient heuristic for global
+optimization over continuous spaces, Journal of Global Optimization 11, 341-359.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import differential_evolution
+
+from luciola.errors import require_count, require_number
+from luciola.optimizers.problem import Problem
+
+
+@dataclass(frozen=True)
+class DifferentialEvolution:
+    """If every member comes to have one value, it starts afresh."""
+
+    population: int = 20
+    strategy: str = "currenttobest1bin"
+    mutation: float | tuple[float, float] = (0.5, 1.0)
+    """F, or the range from which each generation draws it."""
+    recombination: float = 0.3
+    """CR."""
+
+    def __post_init__(self) -> None:
+        require_count("population", self.population, 5)
+        require_number("recombination", self.recombination, 0, 1)
+
+    def search(self, problem: Problem, rng: np.random.Generator) -> None:
+        while True:
+            differential_evolution(
+                lambda columns: problem.evaluate(columns.T),
+                [(0, 1)] * problem.dimension,
+                strategy=self.strategy,
+                mutation=self.mutation,
+                recombination=self.recombination,
+                init=rng.random((self.population, problem.dimension)),
+                maxiter=problem.budget,
+                tol=0,
+                polish=False,
+                vectorized=True,
+                updating="deferred",
+                rng=rng,
+            )

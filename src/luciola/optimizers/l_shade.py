@@ -1,0 +1,52 @@
+"""L-SHADE, from the library Minion.
+
+R. Tanabe and A. S. Fukunaga (2014), Improving the search performance of SHADE using linear
+population size reduction, IEEE CEC, 1658-1665.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from luciola.errors import require_count, require_library
+from luciola.optimizers.problem import Problem
+
+
+@dataclass(frozen=True)
+class LShade:
+    """If it converges early, it starts afresh with the evaluations that are left."""
+
+    population: int | None = None
+    """At the start; it shrinks to 4. By default the paper's 18 D, but at most a 200th of the
+    budget, since the paper has 10,000 D evaluations and the search needs generations."""
+
+    def __post_init__(self) -> None:
+        if self.population is not None:
+            require_count("population", self.population, 4)
+        require_library("minionpy", "l-shade")
+
+    def search(self, problem: Problem, rng: np.random.Generator) -> None:
+        import minionpy
+
+        usual = max(10, min(18 * problem.dimension, problem.budget // 200))
+        raised: list[BaseException] = []
+
+        def values(points: list[list[float]]) -> list[float]:
+            try:
+                return list(problem.evaluate(points))
+            except BaseException as error:
+                raised.append(error)
+                raise
+
+        while problem.evaluations < problem.budget:
+            search = minionpy.LSHADE(
+                values,
+                [(0.0, 1.0)] * problem.dimension,
+                maxevals=problem.budget - problem.evaluations,
+                seed=int(rng.integers(2**31)),
+                options={"population_size": int(self.population or usual)},
+            )
+            try:
+                search.optimize()
+            except RuntimeError as error:  # the library turns whatever is raised into this
+                raise (raised[0] if raised else error) from None
