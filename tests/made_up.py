@@ -45,6 +45,7 @@ def runs_of(means, experiment="main", splits=6, sets=None, gap=1e-5):
             "objective": 1.0,
             "certificate": 1e-11,
             "gap": gap,
+            "evaluations": 20_000,
             "curve": [1.0, 0.1, gap],
         }
         for method, by_set in means.items()
@@ -53,7 +54,7 @@ def runs_of(means, experiment="main", splits=6, sets=None, gap=1e-5):
     )
 
 
-def design_of(runs, classes=("yes", "no"), own=()):
+def design_of(runs, classes=("yes", "no"), own=(), **settings):
     main = runs[runs["experiment"] == "main"]
     sets = [
         DatasetInfo(name, 100, 3, 0, 3, 0, list(classes), "0" * 64, class_sizes=[50, 50])
@@ -63,7 +64,7 @@ def design_of(runs, classes=("yes", "no"), own=()):
         METHODS.get(name) or Method(name, name, is_optimizer=name in own, own=name in own)
         for name in main["method"].unique()
     ]
-    return Design(defaults() | {"splits": main["split"].nunique()}, methods, sets)
+    return Design(defaults() | {"splits": main["split"].nunique()} | settings, methods, sets)
 
 
 def runs_for(study, runs, design):

@@ -11,6 +11,9 @@ properties:
   datasets: {type: array, items: {type: string}, uniqueItems: true}
   methods: {$ref: "#/$defs/methods"}
   extra_methods: {$ref: "#/$defs/methods"}
+  proposed: {type: [string, "null"], minLength: 1}
+  clip: {type: boolean}
+  time_limit: {type: [number, "null"], exclusiveMinimum: 0}
   extra_datasets:
     type: array
     items:
@@ -45,6 +48,9 @@ properties:
   side_studies: {type: array, items: {type: string}}
   side_splits: {$ref: "#/$defs/count"}
   seed_repeats: {type: integer, minimum: 2}
+  functions: {enum: [classic, bbob]}
+  dimensions:
+    {type: array, items: {type: integer, minimum: 2, maximum: 1000}, minItems: 1, uniqueItems: true}
   function_runs: {$ref: "#/$defs/count"}
   spread_splits: {$ref: "#/$defs/count"}
   protocol_splits: {$ref: "#/$defs/count"}

@@ -8,6 +8,9 @@ methods: [fa, pso, ga, abc, srfa, random, mean, exact, hybrid, random-forest, sv
           logistic-regression]
 extra_datasets: []
 extra_methods: []
+proposed: null
+clip: false
+time_limit: null
 
 metric: cep
 splits: 30
@@ -21,6 +24,8 @@ side_studies: [all]
 side_splits: 10
 few_splits: 6
 seed_repeats: 3
+functions: classic
+dimensions: [10]
 function_runs: 30
 spread_splits: 1000
 protocol_splits: 150

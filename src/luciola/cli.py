@@ -15,6 +15,8 @@ from luciola.errors import LuciolaError, exit_on_error, require_count
 
 _STUDY_KEYS = ("methods", "extra_methods", "splits", "budget", "seed", "side_studies", "study")
 _PROTOCOL_KEYS = ("metric", "folds", "train_share", "scaling")
+_AUTHORS_KEYS = ("proposed", "clip", "time_limit", "functions", "dimensions")
+_ALL_CORES = min(8, os.cpu_count() or 1)
 _COMPARE_DEFAULTS: dict[str, Any] = {
     "study": "compare",
     "splits_per_job": 5,
@@ -28,7 +30,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # some terminals lack characters
     with exit_on_error():
-        require_count("--cores", getattr(options, "cores", 1))
+        require_count("--cores", _given(options, ["cores"]).get("cores", 1))
         return int(options.command(options))
 
 
@@ -42,7 +44,7 @@ def _parser() -> argparse.ArgumentParser:
     about = "run the workflow on the 13 benchmark sets"
     reproduce = commands.add_parser("reproduce", help=about, description=about)
     reproduce.set_defaults(command=_reproduce)
-    _add_study_options(reproduce, cores=min(8, os.cpu_count() or 1))
+    _add_study_options(reproduce, cores=str(_ALL_CORES))
     reproduce.add_argument("--quick", action="store_true", help="a small version, with no download")
     reproduce.add_argument("--extended", action="store_true", help="the slow studies too")
     reproduce.add_argument("--study", metavar="NAME", help="write to DIR/results/NAME")
@@ -63,7 +65,7 @@ def _parser() -> argparse.ArgumentParser:
         metavar="COLUMN",
         help="the class column; give it once, or once for each file",
     )
-    _add_study_options(compare, cores=1)
+    _add_study_options(compare, cores=f"1, and {_ALL_CORES} with --proposed")
     _add_reading_options(compare)
 
     about = "fit one method on a file, and label the rows of another"
@@ -82,7 +84,7 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _add_study_options(parser: argparse.ArgumentParser, cores: int) -> None:
+def _add_study_options(parser: argparse.ArgumentParser, cores: str) -> None:
     add = parser.add_argument
     add("--out", required=True, type=Path, metavar="DIR", help="the folder to write to")
     add("--methods", metavar="A,B", help="the methods to run, in place of all the built-in ones")
@@ -107,7 +109,13 @@ def _add_study_options(parser: argparse.ArgumentParser, cores: int) -> None:
         help="discard this method's stored runs, and do them again",
     )
     add("--config", type=Path, metavar="YAML", help="a configuration file; flags override it")
-    add("--cores", type=int, default=cores, metavar="N", help=f"jobs at a time (default {cores})")
+    add("--cores", type=int, metavar="N", help=f"jobs at a time (default {cores})")
+    add = parser.add_argument_group("for a method of your own").add_argument
+    add("--proposed", metavar="NAME", help="write its results section; a name, or as in --add")
+    add("--clip", action="store_true", default=None, help="let optimizers step out of the box")
+    add("--time-limit", type=float, metavar="S", help="give a method up if a run takes S seconds")
+    add("--functions", metavar="SUITE", help="the test functions: classic (the default) or bbob")
+    add("--dimensions", metavar="A,B", help="the test functions' dimensions (default 10)")
 
 
 def _add_fitting_options(parser: argparse.ArgumentParser) -> None:
@@ -138,7 +146,7 @@ def _given(options: argparse.Namespace, names: Sequence[str]) -> dict[str, Any]:
 def _changes(options: argparse.Namespace) -> dict[str, Any]:
     from luciola.configuration.files import read_yaml
 
-    flags = _given(options, _STUDY_KEYS + _PROTOCOL_KEYS)
+    flags = _given(options, _STUDY_KEYS + _PROTOCOL_KEYS + _AUTHORS_KEYS)
     if flags.keys() & {"splits", "train_share"}:
         if "folds" in flags:
             raise LuciolaError("--folds takes the place of --splits and --train-share; choose.")
@@ -158,13 +166,12 @@ def _reproduce(options: argparse.Namespace) -> int:
     base = read_yaml(ROOT / "workflow/quick.yaml") if options.quick else {}
     targets = ["all", *["paper"] * options.paper, *["extended"] * options.extended]
     settings = resolve(base | _changes(options))
-    return reproduce(settings, options.out, options.cores, targets, options.rerun)
+    return reproduce(settings, options.out, options.cores or _ALL_CORES, targets, options.rerun)
 
 
 def _compare(options: argparse.Namespace) -> int:
     from luciola.configuration.settings import resolve, split_list
     from luciola.datasets.catalogue import CATALOGUE
-    from luciola.studies import side_studies
 
     named = [name for name in options.files if name in CATALOGUE and not Path(name).is_file()]
     files = [file for file in options.files if file not in named]
@@ -176,8 +183,7 @@ def _compare(options: argparse.Namespace) -> int:
         reading | {"file": file, "target": targets[place % len(targets)]}
         for place, file in enumerate(files)
     ]
-    side = [study.name for study in side_studies() if study.in_compare]
-    changes = _COMPARE_DEFAULTS | {"side_studies": side} | _changes(options)
+    changes = _compare_defaults(changes := _changes(options)) | changes
     if isinstance(changes["datasets"], str):
         changes["datasets"] = split_list(changes["datasets"])
     for key, given in (("datasets", named), ("extra_datasets", own)):
@@ -187,8 +193,20 @@ def _compare(options: argparse.Namespace) -> int:
 
     from luciola.drivers.compare import compare
 
-    compare(settings, options.out, options.cores, options.rerun)
+    cores = options.cores or (_ALL_CORES if settings["proposed"] else 1)
+    compare(settings, options.out, cores, options.rerun)
     return 0
+
+
+def _compare_defaults(changes: dict[str, Any]) -> dict[str, Any]:
+    from luciola.studies import side_studies
+
+    if changes.get("proposed"):  # just what its results section needs, as often as the sets
+        runs = {"function_runs": changes["splits"]} if "splits" in changes else {}
+        return _COMPARE_DEFAULTS | {"side_studies": ["functions"]} | runs
+    side = [study.name for study in side_studies() if study.in_compare]
+    side += ["functions"] * bool(changes.keys() & {"functions", "dimensions"})
+    return _COMPARE_DEFAULTS | {"side_studies": side}
 
 
 def _predict(options: argparse.Namespace) -> int:

@@ -57,12 +57,12 @@ class Ledger:
         self._keep_if_unchecked(name)
         write(self._entry(name), checksum(self.folder / name))
 
-    def sweep(self, keep: Collection[str]) -> None:
-        """Delete an earlier run's other tables and figures, lest they pass for this run's."""
+    def sweep(self, keep: Collection[str], beside: Collection[str] = ()) -> None:
+        """Delete an earlier run's tables, figures and files `beside`, lest they pass for new."""
         entries = [path.relative_to(self._entries) for path in self._entries.glob("*/*.sha256")]
         names = {entry.with_suffix("").as_posix() for entry in entries} | self._listed_in_format_1
-        for name in names - set(keep):
-            if name.split("/")[0] in ("tables", "figures", "readme") and self.owns(name):
+        for name in {*names, *beside} - set(keep):
+            if name.split("/")[0] in ("tables", "figures", "readme", *beside) and self.owns(name):
                 self._keep_if_unchecked(name)
                 (self.folder / name).unlink()
                 self._entry(name).unlink(missing_ok=True)

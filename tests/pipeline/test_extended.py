@@ -32,7 +32,9 @@ def test_the_extended_job_is_accepted_quoted_and_sampled(project):
     assert "nine other classifiers" in (project.root / "README.md").read_text()
     assert {"weka", "main"} == set(load_runs(project.root / "results/main/extended")["experiment"])
     committed, jobs = project.committed(), project.jobs()
-    assert {"weka.tex", "wider_cep.csv", "weka.csv", "wider.csv"} <= {f.name for f in committed}
+    assert {"weka.tex", "baselines.tex", "wider_cep.csv", "weka.csv", "wider.csv"} <= {
+        f.name for f in committed
+    }
 
     # The plain configuration shares those jobs.
     assert "run_" not in project.run("run", "-n", "--configfile", "workflow/wider.yaml")

@@ -269,7 +269,7 @@ def test_a_task_cannot_hold_what_its_name_would_not_show(held):
 
 
 def test_a_task_depends_on_the_files_of_what_it_holds():
-    code.describe(Classify("odd", objective=[functions.sphere]), modules := set())
+    code.describe(Classify("odd", objective=[functions.count]), modules := set())
     assert "luciola.studies.functions" in modules
 
 

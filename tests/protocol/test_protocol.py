@@ -13,12 +13,13 @@ from luciola import load_dataset
 from luciola.analysis.measures import CEP, ERRORS, with_measures
 from luciola.datasets.prepared import Prepared
 from luciola.methods import METHODS
+from luciola.protocol import functions
 from luciola.protocol.classify import MAIN, Classify
 from luciola.protocol.job import DatasetFile, Job, Split
 from luciola.protocol.predictions import NOT_PREDICTED, Predictions
 from luciola.protocol.preprocessings import PREPROCESSINGS, EachPreprocessing
 from luciola.protocol.resampling import HOLDOUT, RandomSplits, Unstratified, stratified
-from luciola.studies import efficiency, functions
+from luciola.studies import efficiency
 
 training_size = HOLDOUT.training_size
 
@@ -155,6 +156,6 @@ def test_the_functions_by_hand():
 
 
 def test_a_rotation_keeps_lengths_and_mixes_coordinates():
-    rotation = functions.random_rotation(np.random.default_rng(0))
+    rotation = functions.random_rotation(10, np.random.default_rng(0))
     assert rotation @ rotation.T == pytest.approx(np.eye(10), abs=1e-12)
     assert np.abs(rotation).max() < 0.9

@@ -29,6 +29,11 @@ wine = luciola.load_dataset('wine')
 wine.data.assign(grape=wine.target).to_csv('wines.csv', sep=';', decimal=',')"
     env/bin/luciola compare wines.csv --target grape --out wines --methods fa,exact,svc --splits 3
     test -s wines/report.html
+
+    cp "$checkout/examples/kestrel.py" .
+    env/bin/luciola compare iris --proposed kestrel:Kestrel --out author --methods fa,cma-es \
+        --splits 2 --budget 200
+    test -s author/proposed.tex
 }
 
 try wheel "$(ls "$work"/dist/*.whl)"

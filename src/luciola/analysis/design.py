@@ -45,11 +45,21 @@ class Design:
             return int(min(self.settings[key], self.settings["splits"]))
         return int(self.settings[key]) if key else 1
 
+    def runs_on(self, problem: str) -> tuple[int, str]:
+        """How often a method meets each "set" or "function", and what one such run is called."""
+        if problem == "function":
+            return self.count("function_runs"), "run"
+        return self.splits, self.resampling.unit
+
     def evaluations(self, times: float = 1.0, key: str = "budget") -> int:
         return max(1, round(times * self.count(key)))
 
     def has(self, method: str) -> bool:
         return any(known.name == method for known in self.methods)
+
+    @property
+    def proposed(self) -> Method | None:
+        return next((m for m in self.methods if m.family == self.settings["proposed"]), None)
 
     @property
     def optimizers(self) -> list[Method]:

@@ -4,6 +4,8 @@ scipy loads scipy.stats on first use, which takes a second in each study's job. 
 study needs comes from scipy.special and pandas.
 """
 
+from itertools import count
+
 import numpy as np
 import pandas as pd
 import scipy
@@ -62,6 +64,11 @@ def signed_rank(differences: Floats) -> float:
         chances = (chances + np.roll(chances, rank)) / 2
     smaller_sum = min(ranks[differences > 0].sum(), ranks[differences < 0].sum())
     return min(1.0, 2 * float(chances[: smaller_sum + 1].sum()))
+
+
+def fewest_to_decide(tests: int = 1) -> int:
+    """The fewest pairs on which Wilcoxon's test can be significant, with Holm's correction."""
+    return next(pairs for pairs in count(1) if tests * 2 / 2**pairs < LEVEL)
 
 
 def leans_positive(differences: Floats) -> bool:

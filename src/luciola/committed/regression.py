@@ -10,6 +10,7 @@ from luciola.analysis.numbers import Key, Numbers
 from luciola.committed.publish import REPORTED, is_checkout, publication, publish, readme_with
 from luciola.errors import LuciolaError
 from luciola.locations import data_file
+from luciola.methods import is_portable
 from luciola.pipeline.plan import PLAN, REPORT, SAMPLE, Plan, reported_name
 from luciola.pipeline.runs import failures, read_runs
 from luciola.pipeline.sample import add_sample, sample_table
@@ -19,6 +20,8 @@ from luciola.report.exhibits import Drawing
 from luciola.storage import holds, write
 from luciola.studies import Study
 
+_WITHIN_TENFOLD = 0.9
+
 
 def differences(computed: Numbers, reported: Numbers, studies: Iterable[Study]) -> list[str]:
     """One line for each number that has changed, gone or appeared."""
@@ -27,9 +30,10 @@ def differences(computed: Numbers, reported: Numbers, studies: Iterable[Study]) 
     lines = []
     for key, old in reported.items():
         new = computed.get(*key)
+        tolerance = tolerances.get(key[0], 0.0) if is_portable(key[2]) else _WITHIN_TENFOLD
         if new is None:
             lines.append(f"missing: {','.join(key)} was {old:g}")
-        elif not math.isclose(new, old, rel_tol=tolerances.get(key[0], 0.0)):
+        elif not math.isclose(new, old, rel_tol=tolerance):
             lines.append(f"changed: {','.join(key)} was {old:.10g}, is {new:g}")
     unreported = [(key, new) for key, new in computed.items() if reported.get(*key) is None]
     return lines + [f"new: {','.join(key)} is {new:g}" for key, new in unreported]

@@ -8,24 +8,32 @@ from pathlib import Path
 from typing import Any
 
 from luciola.analysis.design import ALL
+from luciola.configuration.proposed import added_rivals, with_first_values
 from luciola.errors import LuciolaError, require_choice
-from luciola.methods import METHODS, Method
+from luciola.methods import METHODS, STRONG_BASELINES, Method
 from luciola.protocol.building import is_optimizer, load
 
 _OWN_METHOD = re.compile(r"(?:(?P<name>.+?)=)?(?P<source>[\w.-]+:[\w.]+)(?P<call>\(.*\))?")
 # Built-in names that a stored configuration may have given to a method of its own.
-_FREE_IN_FORMAT_1 = ("fa-textbook", "base-network", "weka-", "majority-class")
+_FREE_IN_FORMAT_1 = ("fa-textbook", "base-network", "majority-class", *STRONG_BASELINES)
 _EXAMPLE = "module:Name or label=module:Name(setting=1)"
 
 
 def methods_of(settings: dict[str, Any]) -> list[Method]:
     """Load each user's method, so that a broken one stops the study before it starts."""
-    return [
-        replace(method, is_optimizer=True, budget="budget")
-        if method.own and is_optimizer(load(method))
-        else method
-        for method in parse_methods(settings)
-    ]
+    return [_loaded(method, settings["clip"]) for method in parse_methods(settings)]
+
+
+def _loaded(method: Method, clip: bool) -> Method:
+    if not (method.own or method.library):
+        return method
+    made, *_ = [load(each) for each in (method, *method.variants)]
+    if not (method.own and is_optimizer(made)):
+        return method
+    method = replace(method, is_optimizer=True, budget="budget")
+    # By its name, every table and figure says so.
+    clipped = replace(method, name=f"{method.name} (clipped)", given_name=method.name)
+    return replace(clipped, is_clipped=True) if clip else method
 
 
 def parse_methods(settings: dict[str, Any]) -> list[Method]:
@@ -36,7 +44,25 @@ def parse_methods(settings: dict[str, Any]) -> list[Method]:
     for name in names:
         if names.count(name) > 1:
             raise LuciolaError(f"Two methods are named {name!r}; drop one, or write {_EXAMPLE}.")
-    return methods
+    return [with_first_values(m) if m.name == settings["proposed"] else m for m in methods]
+
+
+def with_proposed(settings: dict[str, Any], has_usual_methods: bool) -> dict[str, Any]:
+    """`proposed` as a method's name, with that method and its rivals among the methods."""
+    wanted, extra = settings["proposed"], list(settings["extra_methods"])
+    methods = [_parse(entry) for entry in settings["methods"] + extra]
+    named = [m for m in methods if m.name == wanted] or [m for m in methods if m.source == wanted]
+    if not named:
+        if ":" not in wanted:
+            known = [m.name for m in methods if m.own] + [n for n in METHODS if METHODS[n].source]
+            require_choice("method for 'proposed':", wanted, known)
+        named = [_parse(wanted)]
+        if named[0] not in methods:
+            extra.append(wanted)
+            methods += named
+    proposed = _loaded(with_first_values(named[0]), clip=False)
+    extra += added_rivals(methods, has_usual_methods and proposed.is_optimizer)
+    return settings | {"proposed": proposed.name, "extra_methods": extra}
 
 
 def as_line(entry: dict[str, Any]) -> str | dict[str, Any]:
@@ -67,7 +93,7 @@ def _parse(entry: str | dict[str, Any]) -> Method:
             f"Cannot read the settings in {entry!r}; write name=value, with words in quotes."
         ) from None
     name, source = match["name"] or match["source"].partition(":")[2], match["source"]
-    if name in (*METHODS, ALL) and not name.startswith(_FREE_IN_FORMAT_1):
+    if name in (*METHODS, ALL) and not (name in _FREE_IN_FORMAT_1 or name.startswith("weka-")):
         raise LuciolaError(f"The method name {name!r} is taken; write label={source} with another.")
     if absent := [file for file in files if not Path(file).exists()]:
         raise LuciolaError(f"{name} lists {absent[0]} under 'files', but there is no such file.")

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from luciola.analysis.design import ALL
 from luciola.configuration.files import read_yaml
-from luciola.configuration.method_entries import as_line, parse_methods
+from luciola.configuration.method_entries import as_line, parse_methods, with_proposed
 from luciola.datasets.catalogue import CATALOGUE
 from luciola.datasets.options import ReadOptions, check_file
 from luciola.errors import LuciolaError, require_choice, unknown
@@ -40,9 +40,11 @@ def resolve(changes: Mapping[str, Any]) -> Settings:
         raise LuciolaError("'train_share' must be a number between 0 and 1, such as 0.75.")
     if settings["folds"] and settings["train_share"] != base["train_share"]:
         raise LuciolaError("'folds' decides the share that trains; leave out 'train_share' or it.")
+    if settings["proposed"]:
+        settings = with_proposed(settings, has_usual_methods="methods" not in changes)
     own = any(method.own for method in parse_methods(settings)) or settings["extra_datasets"]
     # Only the configuration that the committed tables stand for may be called "main".
-    free = dict.fromkeys(["splits_per_job"])
+    free = dict.fromkeys(["splits_per_job", "time_limit"])
     if set(settings["side_studies"]) == _ALL_IN_FORMAT_1:  # that config.yaml listed them by name
         free["side_studies"] = None
     if settings["study"] == "main":
@@ -55,7 +57,11 @@ def _in_one_form(settings: Settings) -> Settings:
     for key in _WORD_LISTS:
         if isinstance(settings[key], str):  # as a command line gives it
             settings[key] = split_list(settings[key])
+    if isinstance(sizes := settings["dimensions"], int | str):
+        words = split_list(str(sizes))
+        settings["dimensions"] = [int(word) if word.isdecimal() else word for word in words]
     _validate(settings)
+    settings["dimensions"] = list(map(int, settings["dimensions"]))
     side = [study.name for study in side_studies()]
     chosen = settings["side_studies"]
     for name in chosen:

@@ -10,11 +10,14 @@ from tqdm import tqdm
 from luciola.configuration.settings import Settings
 from luciola.drivers.steps import compile_for, describe_plan
 from luciola.errors import LuciolaError
+from luciola.ledger import Ledger
 from luciola.pipeline import runs, stages
 from luciola.pipeline.plan import PAPER, PLAN, Plan
 from luciola.pipeline.planning import make_plan
 from luciola.protocol.job import Job
 from luciola.report import contents
+from luciola.report.pdf import has_pdflatex
+from luciola.report.section import SECTION_PDF, SECTION_TEX
 from luciola.report.text import to_text
 from luciola.storage import require_writable
 
@@ -44,6 +47,9 @@ def compare(settings: Settings, out: Path, cores: int, rerun: Sequence[str]) -> 
     for name, stage in plan.stages.items():
         if name not in (PLAN, PAPER) and not stage.is_done():
             stages.make(plan, name)
+    has_section = bool(settings["proposed"]) and Ledger(out).owns(SECTION_TEX)
+    if has_section and has_pdflatex() and not plan.stages[PAPER].is_done():
+        stages.make(plan, PAPER)
     numbers, design = stages.numbers_of(plan, plan.needs), plan.design()
     if tables := plan.studies[0].tables(numbers, design):
         print(to_text(next(iter(tables.values()))))
@@ -51,6 +57,9 @@ def compare(settings: Settings, out: Path, cores: int, rerun: Sequence[str]) -> 
         print(f"\nWarning: {caution}")
     sys.stdout.flush()
     print(f"Tables: {out / 'tables'}  Report: {out / 'report.html'}", file=sys.stderr)
+    if has_section:
+        compiled = out / SECTION_PDF if has_pdflatex() else "install pdflatex for its PDF"
+        print(f"Results section: {out / SECTION_TEX} ({compiled})", file=sys.stderr)
     stages.require_success(plan)
 
 

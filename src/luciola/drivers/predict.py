@@ -22,14 +22,15 @@ from luciola.datasets.own import Layout, Reading, listed, naming, read_own
 from luciola.datasets.prepared import Prepared
 from luciola.datasets.scaling import Preprocessing, Scaling
 from luciola.datasets.sources import load_dataset
-from luciola.errors import LuciolaError
+from luciola.errors import LuciolaError, in_one_line
 from luciola.ledger import Ledger
 from luciola.methods import Method
 from luciola.pipeline.estimate import fit_seconds, notice
+from luciola.protocol.answers import answers_of
 from luciola.protocol.building import make_classifier
 from luciola.protocol.resampling import seed_from
 from luciola.report.labels import label
-from luciola.seeding import seed_names, seeded_copy
+from luciola.seeding import seed_names, seeded_copy, seeded_globals
 from luciola.storage import require_writable
 
 # What a spreadsheet would take for a formula. A sign alone, or a number, is none.
@@ -88,14 +89,14 @@ def _answers(method: Method, settings: Settings, reading: Reading, new: pd.DataF
     if long_wait := notice(seconds):
         print(f"{long_wait} Another --method, or a smaller --budget, shortens it.", file=sys.stderr)
     template = make_classifier(method, budget)
-    seed = seed_from(settings["seed"], data.fingerprint(), method.name)
+    seed = seed_from(settings["seed"], data.fingerprint(), method.family)
     model = seeded_copy(template, seed_names(template), seed)
     try:
-        with threadpool_limits(1):
+        with threadpool_limits(1), seeded_globals(seed, model):
             model.fit(inputs, data.labels)
-            codes = np.reshape(model.predict(asked), len(asked))
+            codes = answers_of(model, asked, len(data.classes))
     except Exception as error:  # as in a study, a method's failure is named and not traced
-        raise LuciolaError(f"{method.name} failed: {' '.join(repr(error).split())}") from None
+        raise LuciolaError(f"{method.name} failed: {in_one_line(error)}") from None
     if not np.isin(codes, data.labels).all():
         raise LuciolaError(f"{method.name} predicts values that are none of the classes.")
     return pd.Series(data.classes[codes.astype(int)], new.index)

@@ -5,6 +5,7 @@ how far the classes overlap, and a user's classifier is counted as a random fore
 """
 
 from collections import defaultdict
+from itertools import product
 from math import log2, sqrt
 
 from luciola.analysis.design import Design
@@ -12,6 +13,8 @@ from luciola.methods import Method
 from luciola.pipeline.plan import Plan
 from luciola.protocol.classify import Classify
 from luciola.protocol.confidences import ENSEMBLES
+from luciola.protocol.functions import SUITES
+from luciola.protocol.minimizing import Minimize
 from luciola.protocol.revote import Parts, Weigh
 from luciola.report.labels import label, listed
 
@@ -33,15 +36,21 @@ _LEARNERS = {
 """A fit's work, as so many trees, logistic regressions and SVMs."""
 
 
+def move_seconds(method: Method, dimension: int) -> float:
+    """An optimizer's own work for one evaluation."""
+    if method.own or method.name in ("cma-es", "de"):  # in Python
+        return 4e-5 + 1e-6 * dimension
+    return 4e-7 + 3e-9 * dimension
+
+
 def fit_seconds(
     method: Method, rows: int, inputs: int, classes: int, budget: int, passes: int = 1
 ) -> float:
     """`passes` is how many centroids the objective measures each row against."""
     seconds = 0.001 + 4e-8 * rows * inputs  # preparing the rows
     if method.is_optimizer:
-        return seconds + budget * (
-            4e-7 + 3e-9 * classes * inputs + 5e-11 * passes * rows * (inputs + 4)
-        )
+        objective = 5e-11 * passes * rows * (inputs + 4)
+        return seconds + budget * (objective + move_seconds(method, classes * inputs))
     trees, regressions, svms = _LEARNERS.get(method.name.removesuffix("-prose"), _FOREST)
     tree = 0.001 + 4.5e-8 * rows * log2(rows + 1) * sqrt(inputs)
     regression = 0.01 + 6e-8 * rows * inputs * classes
@@ -61,6 +70,10 @@ def plan_notice(plan: Plan, design: Design, cores: int) -> str:
     sizes, by_method = {info.name: info for info in design.datasets}, defaultdict[str, float](float)
     for job in map(plan.jobs.__getitem__, plan.pending()):
         fits = (job.end_split - job.first_split) * job.repeats
+        if isinstance(job.task, Minimize):
+            searches = fits * len(SUITES[job.task.suite]())
+            for method, dimension in product(job.methods, job.task.dimensions):
+                by_method[method.name] += searches * job.budget * move_seconds(method, dimension)
         is_mixed = isinstance(job.task, Classify) and job.task.objective == "mixed"
         for info in (sizes[s.name] for s in job.datasets if s.name in sizes):
             rows, classes = job.task.resampling.training_size(info.rows), len(info.classes)

@@ -130,7 +130,7 @@ def _prefix(whole: Job, code: Code) -> str:
     """The name of a job's batches, but for their splits."""
     files, (leader, *others) = code.of_job(whole), whole.methods
     # Paths are left out: the digest has the content of a method's files, wherever they lie.
-    methods = [(method.name, method.source, repr(method.settings)) for method in whole.methods]
+    methods = [(m.name, m.family, m.source, repr(m.settings), m.is_clipped) for m in whole.methods]
     described = describe(replace(whole, methods=[], end_split=0), set())
     key = _key(described, methods, code.digest(files), code.versions(files))
     return f"{whole.task.name}/{'all' if others else _label(leader.name)}/{key}-"

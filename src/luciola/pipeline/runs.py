@@ -12,11 +12,12 @@ from luciola.analysis.design import Design
 from luciola.datasets.downloads import DOWNLOADER, Downloader
 from luciola.datasets.gather import gather
 from luciola.datasets.sources import MissingDataset
-from luciola.errors import LuciolaError, require_choice
+from luciola.errors import LuciolaError, in_one_line, require_choice
 from luciola.pipeline import receipts
 from luciola.pipeline.code import Code, describe
 from luciola.pipeline.plan import Plan
 from luciola.pipeline.planning import set_name
+from luciola.protocol.apart import Failure, rows_apart
 from luciola.protocol.job import Job, Run
 from luciola.protocol.runner import rows_of
 from luciola.storage import checksum, write
@@ -55,20 +56,29 @@ def store_job(plan: Plan, name: str, *, may_retry: bool = False) -> None:
         if any(checksum(file) != planned for file, planned in plan.job_code[name].items()):
             raise LuciolaError("its code was edited while the study ran; run it again.")
         if todo or not job.datasets:
-            rows += rows_of(replace(job, datasets=todo), plan.results)
+            rows += _new_rows(plan, name, replace(job, datasets=todo))
         order = {dataset.name: place for place, dataset in enumerate(job.datasets)}
         rows.sort(key=lambda row: order.get(row["dataset"], 0))
         text = "".join(json.dumps(row) + "\n" for row in rows)
         details.unlink(missing_ok=True)
     except (Exception, SystemExit) as error:
-        if isinstance(error, MemoryError) and may_retry:
+        if not isinstance(failed := error, Failure):
+            is_memory = isinstance(error, MemoryError)
+            failed = Failure(in_one_line(error), traceback.format_exc(), is_memory)
+        if failed.is_memory and may_retry:
             raise LuciolaError(f"{name} ran out of memory; it is tried with more.") from None
-        cause = str(error) if isinstance(error, LuciolaError) else repr(error)
-        text, failure = "", " ".join(cause.split()) or repr(error)
-        write(details, f"{failure}\n\n{traceback.format_exc()}")
+        text, failure = "", str(failed)
+        write(details, f"{failure}\n\n{failed.trace}")
     write(plan.job_file(name, ".jsonl"), text)
     facts = _description(job) | {"failure": failure, "lacking": lacking}
     receipts.sign(plan.job_file(name), [plan.job_file(name, ".jsonl")], **facts)
+
+
+def _new_rows(plan: Plan, name: str, job: Job) -> list[Run]:
+    if not any(method.own for method in job.methods):
+        return rows_of(job, plan.results)
+    printed = plan.job_file(name, ".printed")
+    return rows_apart(job, plan.results, plan.settings["time_limit"], printed)
 
 
 def _description(job: Job) -> dict[str, object]:
@@ -81,11 +91,14 @@ def _description(job: Job) -> dict[str, object]:
 
 
 def forget_methods(plan: Plan, methods: Sequence[str]) -> None:
-    running = {method.name for job in plan.jobs.values() for method in job.methods}
+    names = {
+        name: {n for m in job.methods for n in (m.name, m.family)}
+        for name, job in plan.jobs.items()
+    }
     for method in methods:
-        require_choice("method for --rerun:", method, sorted(running))
-    for name, job in plan.jobs.items():
-        if any(method.name in methods for method in job.methods):
+        require_choice("method for --rerun:", method, sorted(set().union(*names.values())))
+    for name in plan.jobs:
+        if not names[name].isdisjoint(methods):
             forget_batches(plan, name)
 
 

@@ -3,8 +3,10 @@
 import pandas as pd
 
 from luciola.analysis.design import ALL, Design
+from luciola.analysis.gaps import GAP_FLOOR
 from luciola.analysis.measures import ERRORS, with_measures
 from luciola.analysis.numbers import Numbers
+from luciola.methods import is_portable
 from luciola.studies import Study
 
 
@@ -22,7 +24,9 @@ def add_sample(numbers: Numbers, study: Study, runs: pd.DataFrame, design: Desig
     table = sample_table(study.name)
     first = with_measures(runs[runs["split"] == 0], [ERRORS, *study.all_measures])
     for run in first.itertuples():
-        numbers.add(table, run.dataset, run.method, {run.experiment: run.errors})
+        # A count of errors has no useful tolerance, so a method that needs one gives its gap.
+        value = run.errors if is_portable(run.method) else max(run.gap, GAP_FLOOR)
+        numbers.add(table, run.dataset, run.method, {run.experiment: value})
     for (name, dataset, method, statistic), value in study.numbers(first, design).items():
         if dataset == ALL:
             numbers.add(table, ALL, method, {f"{name}:{statistic}": value})

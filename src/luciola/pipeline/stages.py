@@ -23,6 +23,7 @@ from luciola.protocol.runner import FORMAT
 from luciola.report import contents
 from luciola.report.document import compose
 from luciola.report.pdf import compile_paper
+from luciola.report.section import SECTION_ALONE, SECTION_FILES, SECTION_PDF, SECTION_TEX
 from luciola.report.style import Picture
 from luciola.report.verdicts import OTHER_READINGS, VERDICTS
 from luciola.report.writer import render
@@ -49,6 +50,7 @@ def exhibit_files(plan: Plan) -> dict[str, str]:
 def require_free(plan: Plan) -> None:
     """Refuse, before any work, if an output would replace a file of the user's or an input."""
     names = [*REPORT_FILES, plan_file(plan), *exhibit_files(plan)]
+    names += [*SECTION_FILES, "paper.pdf", "paper.log"] if plan.settings["proposed"] else []
     Ledger(plan.folder).require_free(names)
     paths = {(plan.folder / name).resolve() for name in names}
     for _, options in plan.sets.values():
@@ -68,7 +70,7 @@ def make(plan: Plan, name: str) -> None:
         for file, content in files.items():
             ledger.write(file, content)
         if name == REPORT:
-            ledger.sweep(keep=files)
+            ledger.sweep(keep=files, beside=SECTION_FILES)
     else:
         shutil.rmtree(folder := plan.part(name), ignore_errors=True)
         folder.mkdir(parents=True, exist_ok=True)
@@ -187,4 +189,7 @@ def _report(plan: Plan) -> Made:
 def _paper(plan: Plan) -> Made:
     ledger = Ledger(plan.folder)
     ledger.require_free(["paper.pdf", "paper.log"])
-    return {"paper.pdf": compile_paper(ledger)}, {}
+    files = {"paper.pdf": compile_paper(ledger)}
+    if SECTION_TEX in receipts.read(plan.stages[REPORT].receipt)["made"]:
+        files[SECTION_PDF] = compile_paper(ledger, Path(SECTION_PDF).stem, SECTION_ALONE)
+    return files, {}

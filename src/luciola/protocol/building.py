@@ -1,14 +1,18 @@
 """From a method's record to its optimizer or classifier."""
 
+import inspect
 import os
 import sys
+from contextlib import nullcontext
 from functools import reduce
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from luciola.adapters import EVOLOPY_FORM, adapt
 from luciola.errors import LuciolaError, unknown
 from luciola.methods import Method
+from luciola.seeding import seeded_globals
 
 
 def reach_users_modules() -> None:
@@ -19,6 +23,17 @@ def reach_users_modules() -> None:
 
 def load(method: Method) -> Any:
     """Return an optimizer or scikit-learn classifier. `Name` is a class, function or object."""
+    # A generator that it makes with no seed, on import or in its constructor, then repeats too.
+    with seeded_globals(0) if method.own else nullcontext():
+        made = _load(method)
+    if method.is_clipped:
+        from luciola.optimizers.clipped import Clipped
+
+        return Clipped(made)
+    return made
+
+
+def _load(method: Method) -> Any:
     module_name, _, name = method.source.partition(":")
     reach_users_modules()
     try:
@@ -27,27 +42,53 @@ def load(method: Method) -> Any:
             public = [known for known in dir(module) if known[0].isupper()]
             raise unknown(f"name in {getattr(module, '__file__', module_name)}:", name, public)
         found: Any = reduce(getattr, name.split("."), module)
-        ready = not isinstance(found, type) and _is_method(found)
-        if ready and method.settings:
-            raise LuciolaError("it is an object already; give its settings where it is made.")
-        made = found if ready else found(**method.settings)
+        made = _make(found, method)
     except ModuleNotFoundError as error:
         raise LuciolaError(
             f"Cannot load {method.source}: {error}. Run from the folder that holds the module's "
             "file, or install what is missing."
         ) from None
     except (Exception, SystemExit) as error:
+        if isinstance(error, LuciolaError) and not method.own:
+            raise
         cause = error if isinstance(error, LuciolaError) else f"{type(error).__name__}: {error}"
         raise LuciolaError(f"Cannot load {method.source}: {cause}") from None
     if not _is_method(made):
         raise LuciolaError(
             f"{method.source} is neither an optimizer nor a scikit-learn classifier: it needs "
-            "search(problem, rng), or fit, predict and get_params."
+            f"search(problem, rng), or the form {EVOLOPY_FORM}, or fit, predict and get_params."
         )
     tags = made.__sklearn_tags__() if hasattr(made, "__sklearn_tags__") else None
     if (kind := getattr(tags, "estimator_type", None)) not in (None, "classifier"):
         raise LuciolaError(f"{method.source} is a {kind}; name a classifier.")
     return made
+
+
+def _make(found: Any, method: Method) -> Any:
+    if method.own and not _is_factory(found, method) and (adapted := adapt(found, method.settings)):
+        return adapted
+    if not isinstance(found, type) and _is_method(found):
+        if method.settings:
+            raise LuciolaError("it is an object already; give its settings where it is made.")
+        return found
+    if inspect.isfunction(found) and not _is_factory(found, method):
+        raise LuciolaError(
+            f"its arguments are {inspect.signature(found)}. Give it the form {EVOLOPY_FORM}, or "
+            "settings with which it returns an optimizer or classifier."
+        )
+    made = found(**method.settings)
+    return made if _is_method(made) else adapt(made, {}) or made
+
+
+def _is_factory(found: Any, method: Method) -> bool:
+    """A function that needs no more than its settings makes the method, and is not one."""
+    if not inspect.isfunction(found):
+        return False
+    try:
+        inspect.signature(found).bind(**method.settings)
+    except TypeError:
+        return False
+    return True
 
 
 def make_classifier(method: Method, budget: int, objective: str = "distance") -> Any:
@@ -68,7 +109,8 @@ def definition(method: Method, budget: int) -> str:
     """The method with its settings, for the report."""
     if method.own:
         arguments = ", ".join(f"{name}={value!r}" for name, value in method.settings.items())
-        return f"{method.source}({arguments})"
+        others = "".join(f"; also {name} in {v}" for name, v in method.other_values.items())
+        return f"{method.source}({arguments}){others}"
     return repr(load(method) if method.is_optimizer else make_classifier(method, budget))
 
 

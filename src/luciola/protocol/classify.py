@@ -1,7 +1,7 @@
 """The task of fitting a classifier on each split and keeping its predictions."""
 
-import time
 from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
@@ -10,10 +10,11 @@ from typing import Any
 import numpy as np
 
 from luciola.arrays import Floats
+from luciola.protocol.answers import answers_of
 from luciola.protocol.building import make_classifier
 from luciola.protocol.confidences import Confidences
 from luciola.protocol.job import Job, Run, Split, Task
-from luciola.seeding import seed_names, seeded_copy
+from luciola.seeding import seed_names, seeded_copy, seeded_globals
 
 CURVE_POINTS = 40
 
@@ -33,22 +34,24 @@ class Classify(Task):
         unseeded = {name: seed_names(template) for name, template in templates.items()}
         for split in job.splits(results):
             inputs = split.inputs()
-            for name, repeat in product(templates, range(job.repeats)):
-                seed = split.seed(name, repeat)
+            for method, repeat in product(job.methods, range(job.repeats)):
+                name, seed = method.name, split.seed(method.family, repeat)
                 model = seeded_copy(templates[name], unseeded[name], seed)
-                row = self._fit(model, split, inputs)
+                with seeded_globals(seed, model) if method.own else nullcontext():
+                    row = self._fit(model, split, inputs)
                 if self.in_detail and name == "hybrid":
                     row["confidences"] = Confidences.of(model, split, inputs).pack()
                 yield {"method": name, "repeat": repeat, "seed": seed} | row
 
     def _fit(self, model: Any, split: Split, inputs: Floats) -> Run:
+        from luciola import clock
         from luciola.centroids.placing import Centroids, gap
 
-        start = time.process_time()
+        start = clock.now()
         model.fit(inputs[split.training], split.data.labels[split.training])
-        row: Run = {"fit_seconds": time.process_time() - start}
+        row: Run = {"fit_seconds": clock.now() - start}
         asked = inputs if self.in_detail else inputs[~split.training]
-        row |= split.record(np.reshape(model.predict(asked), len(asked)))
+        row |= split.record(answers_of(model, asked, len(split.data.classes)))
         if isinstance(model, Centroids):
             row |= {"objective": model.objective_value_, "evaluations": len(model.history_)}
             if self.in_detail and split.number == 0:

@@ -1,11 +1,11 @@
 """A job: a task, done by some methods on a batch of splits."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,7 @@ from luciola.datasets.prepared import Prepared
 from luciola.datasets.scaling import USUAL, Preprocessing, Scaling
 from luciola.methods import Method
 from luciola.protocol.predictions import NO_CLASS, NOT_PREDICTED, Predictions
-from luciola.protocol.resampling import HOLDOUT, RandomSplits, seed_from
+from luciola.protocol.resampling import HOLDOUT, RandomSplits, resampling_of, seed_from
 
 Run = dict[str, Any]
 """One run's row."""
@@ -30,6 +30,15 @@ class Task(ABC):
     _: KW_ONLY
     resampling: RandomSplits = HOLDOUT
     preprocessing: Preprocessing = USUAL
+
+    def under(self, settings: Mapping[str, Any]) -> Self:
+        """With the configuration's splits and scaling, unless it names others."""
+        task = self
+        if task.resampling == HOLDOUT:
+            task = replace(task, resampling=resampling_of(settings))
+        if task.preprocessing == USUAL:
+            task = replace(task, preprocessing=Preprocessing(settings["scaling"]))
+        return task
 
     @abstractmethod
     def run(self, job: "Job", results: Path) -> Iterator[Run]:

@@ -2,6 +2,7 @@
 
 import platform
 import sys
+from collections.abc import Iterator
 from contextlib import ExitStack
 from importlib.metadata import version
 from pathlib import Path
@@ -15,10 +16,18 @@ _LIBRARIES = ("luciola", "numpy", "scipy", "scikit-learn", "numba")
 
 
 def rows_of(job: Job, results: Path) -> list[Run]:
+    return list(each_row(job, results))
+
+
+def each_row(job: Job, results: Path) -> Iterator[Run]:
+    """The methods are loaded now, and each run is done when its row is asked for."""
+    return _stamped(job, job.task.run(job, results))
+
+
+def _stamped(job: Job, runs: Iterator[Run]) -> Iterator[Run]:
     origin = {"format": FORMAT, "experiment": job.task.name, "base_seed": job.seed}
     origin["python_version"] = platform.python_version()
     origin |= {f"{name}_version": version(name) for name in _LIBRARIES}
-    runs = job.task.run(job, results)
     with threadpool_limits(1), ExitStack() as settings:
         if (sklearn := sys.modules.get("sklearn")) and not any(m.own for m in job.methods):
             # Our own settings and prepared inputs are known to be good, and on sets this small
@@ -26,4 +35,4 @@ def rows_of(job: Job, results: Path) -> list[Run]:
             settings.enter_context(
                 sklearn.config_context(assume_finite=True, skip_parameter_validation=True)
             )
-        return [origin | {"repeat": 0} | row for row in runs]
+        yield from (origin | {"repeat": 0} | row for row in runs)

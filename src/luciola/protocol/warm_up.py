@@ -7,7 +7,7 @@ import numpy as np
 from luciola.centroids.objectives import OBJECTIVES
 from luciola.centroids.placing import Centroids
 from luciola.ensembles.vote import choose_vote
-from luciola.methods import Method, with_those_they_name
+from luciola.methods import STRONG_BASELINES, Method, with_those_they_name
 from luciola.protocol.building import load
 
 
@@ -17,6 +17,6 @@ def compile_kernels(methods: Iterable[Method]) -> None:
     for objective in OBJECTIVES:
         Centroids("random", objective, budget=1).fit(rows, labels).predict(rows)
     used = {m.name: m for m in with_those_they_name(methods) if m.is_optimizer and not m.own}
-    for method in used.values():
+    for method in (used[name] for name in used if name not in STRONG_BASELINES):
         Centroids(load(method), budget=100).fit(rows, labels)
     choose_vote("random", rng.random((3, 8, 2)), labels, 1, rng)

@@ -12,7 +12,7 @@ from luciola.analysis.design import ALL, Design
 from luciola.analysis.measures import Measure
 from luciola.analysis.numbers import Numbers
 from luciola.report.exhibits import Comparison
-from luciola.report.labels import counted, label, listed, p_value, signed
+from luciola.report.labels import counted, label, listed, p_value, signed, too_few
 
 
 @dataclass(frozen=True)
@@ -56,6 +56,8 @@ class Beats(Claim):
             evidence += f"\nThese gains are in points of {word}, not of {design.metric.word}."
         if sets < 2:
             evidence += "\nOne set is too few for a test across sets; see the marks in its table."
+        elif why := too_few(sets, "set", len(rivals)):
+            evidence += f"\n{why}"
         tested = (
             f"Mean {word} on {counted(sets, 'set')}, "
             f"{design.splits_in_words(splits)} of each. {self.conditions.format(**design.settings)}"

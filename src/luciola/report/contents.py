@@ -23,22 +23,26 @@ from luciola.studies import Study
 
 
 def findings(studies: Iterable[Study], numbers: Numbers, design: Design) -> list[Judged]:
-    """The claims that the runs have evidence on, then the same for each user's method."""
+    """The claims that the runs have evidence on, then the same for each user's method.
+
+    The proposed method's come first. A claim that two studies make is shown once.
+    """
     own = {method.name: place for place, method in enumerate(design.methods) if method.own}
+    own |= {design.proposed.name: -2} if design.proposed else {}
     found = [
         (claim, finding)
         for study in studies
         for claim in study.all_claims(design)
         if (finding := claim.finding(numbers, study.view(design)))
     ]
-    judged = [
-        Judged(
+    judged = {
+        claim.name: Judged(
             claim, finding, {c.reading: f for c, f in found if c.reading and c.name == claim.name}
         )
         for claim, finding in found
         if not claim.reading
-    ]
-    return sorted(judged, key=lambda one: (own.get(one.claim.method, -1), one.claim.place))
+    }
+    return sorted(judged.values(), key=lambda one: (own.get(one.claim.method, -1), one.claim.place))
 
 
 def cautions(studies: Iterable[Study], numbers: Numbers, design: Design) -> list[str]:

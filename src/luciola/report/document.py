@@ -79,8 +79,9 @@ def compose(
             "where the data cannot tell, and provisional where it rests on a recalled figure. "
             "Another reading is the same test with one of our choices changed."
         )
-        # One set decides few claims, so its own results come first.
+        # One set decides few claims, so its own results come first; as do a proposed method's.
         place = 0 if len(design.datasets) > 1 else len(sections)
+        place = min(1, len(sections)) if design.proposed else place
         sections.insert(place, Section("Verdicts", [opening], [verdicts_table(found)]))
         rules = list(dict.fromkeys(judged.claim.rule for judged in found))
         others = other_readings_table(found)
@@ -94,6 +95,8 @@ def compose(
     terms = TERMS | ({design.metric.title: design.metric.about} if design.metric != CEP else {})
     if design.settings["folds"]:
         terms["Fold"] = "One of the equal parts of a data set, each of which is tested in turn."
+    if any(method.is_clipped for method in design.methods):
+        terms["Clipped"] = "A point outside the box was scored at the nearest point inside."
     name = design.settings["study"]
     title = "Luciola: " + ("a replication of two swarm classifiers" if name == "main" else name)
     return Document(title, [*warnings, *failures], sections, appendix, terms)

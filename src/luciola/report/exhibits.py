@@ -14,7 +14,7 @@ from luciola.analysis.comparison import add_comparison
 from luciola.analysis.design import ALL, Design
 from luciola.analysis.measures import CEP, Measure
 from luciola.analysis.numbers import Numbers
-from luciola.report.labels import counted, label, listed, with_footnotes
+from luciola.report.labels import counted, label, listed, too_few, with_footnotes
 from luciola.report.table import Cell, Row, Table
 
 if TYPE_CHECKING:
@@ -29,8 +29,11 @@ _MARKS = (
     f"Bold: the best figure, however slight its lead. {CLEAR} It beats each other one at 5%, by"
 )
 _NO_CLEAR_LEAD = "Bold: the best mean. Wilcoxon's test (5%) does not tell it from all the others."
-BOLD_MEDIAN = f"{_MARKS} Wilcoxon's paired test."
 _BOLD_MEAN = f"{_MARKS} a corrected paired t-test (Nadeau and Bengio)"
+
+
+def bold_median(runs: int, noun: str) -> str:
+    return f"{_MARKS} Wilcoxon's paired test. {too_few(runs, noun)}".strip()
 
 
 def marked(
@@ -105,6 +108,7 @@ class Comparison:
         if len(datasets) > 1:
             rows += [row("Mean", ALL), row("Mean rank", ALL, "rank")]
             note += "; for the mean, by Wilcoxon's test over the sets"
+            note += f". {why[:-1]}" if (why := too_few(len(datasets), "set")) else ""
         columns = [self.labels.get(method, label(method)) for method in methods]
         if has_baseline:
             columns.append(label(BASELINE))

@@ -2,16 +2,19 @@
 
 from collections.abc import Iterable
 
+from luciola.analysis.statistics import fewest_to_decide
 from luciola.methods import METHODS
 
 RECONSTRUCTION = "† Is or uses our reconstruction of SRFA, from its paper's abstract alone."
 RECALLED = "* Recalled by a language model, and not checked against the paper."
+_LABELS = {method.label.casefold() for method in METHODS.values()}
 
 
 def label(method: str) -> str:
     if record := METHODS.get(method):
         return record.label + "†" * record.is_reconstruction
-    return method
+    # A user's class called FA must not pass for ours.
+    return method + " (added)" * (method.casefold().rstrip("†") in _LABELS)
 
 
 def with_footnotes(text: str, methods: Iterable[str], *, recalled: bool = False) -> str:
@@ -37,6 +40,26 @@ def signed(value: float) -> str:
 def scientific(value: float, floor: float = 0.0) -> str:
     text = f"{value:.1e}".replace("e-0", "e-").replace("e+0", "e")
     return f"<{text.replace('.0e', 'e')}" if value <= floor else text
+
+
+def magnitude(value: float, floor: float) -> str:
+    """Three significant digits of a value that may have any size."""
+    if value <= floor:
+        return scientific(floor, floor)
+    if 0.1 <= value < 999.5:
+        return f"{value:#.3g}".rstrip(".")
+    return f"{value:.2e}".replace("e-0", "e-").replace("e+0", "e").replace("e+", "e")
+
+
+def too_few(count: float, noun: str, tests: int = 1) -> str:
+    """Say so, if Wilcoxon's test could find no difference however large."""
+    if count >= (fewest := fewest_to_decide(tests)):
+        return ""
+    correction = f" with Holm's correction for {tests:,} tests" * (tests > 1)
+    return (
+        f"{counted(count, noun)} {'is' if count == 1 else 'are'} too few for Wilcoxon's test"
+        f"{correction} to find any difference, however large; {fewest} could."
+    )
 
 
 def p_value(p: float) -> str:

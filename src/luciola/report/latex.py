@@ -101,7 +101,10 @@ def _figures(table: Table, columns: range, rows: list[Row]) -> str:
     for place, row in enumerate(rows):
         if place and row.is_summary and not rows[place - 1].is_summary:
             body.append(r"\midrule")
-        texts = [_stacked(stub_lines(stub), "l") for stub in row.stubs]
+        elif place and not row.continues and rows[place - 1].continues:
+            body.append(r"\addlinespace[3pt]")
+        stubs = ["", *row.stubs[1:]] if place and row.continues else row.stubs
+        texts = [_stacked(stub_lines(stub), "l") for stub in stubs]
         body.append(" & ".join(texts + [_figure(row.cells[c]) for c in columns]) + r" \\")
     # Spread over the whole line, a few columns would stand too far apart to read across.
     share = "0.7" if len(headings) < 4 else ""

@@ -57,21 +57,24 @@ def column_groups(table: Table, page_width: float) -> list[range]:
 
 def row_groups(table: Table, page_width: float) -> Iterator[list[Row]]:
     group: list[Row] = []
-    used = 0
     for row in table.rows:
-        texts = [f"{stub}\n{row.note}".strip() for stub in row.stubs]
-        texts += [f"{cell.text}\n{cell.small}".strip() for cell in row.cells]
-        if table.prose_widths:
-            room = [share * page_width / _CHARACTER for share in table.prose_widths]
-            lines = max(
-                sum(int(len(line) / width) + 1 for line in text.splitlines())
-                for text, width in zip(texts, room, strict=True)
-            )
-        else:
-            lines = max(len(stub_lines(stub)) for stub in row.stubs)
-        if group and used + lines > _PAGE_LINES:
-            yield group
-            group, used = [], 0
+        if group and sum(_lines(table, r, page_width) for r in [*group, row]) > _PAGE_LINES:
+            # Rows that belong together move on together, unless they fill the page.
+            cut = max(place for place, r in enumerate([*group, row]) if not (place and r.continues))
+            cut = cut or len(group)
+            yield group[:cut]
+            group = group[cut:]
         group.append(row)
-        used += lines
     yield group
+
+
+def _lines(table: Table, row: Row, page_width: float) -> int:
+    if not table.prose_widths:
+        return max(len(stub_lines(stub)) for stub in row.stubs[row.continues :])
+    texts = [f"{stub}\n{row.note}".strip() for stub in row.stubs]
+    texts += [f"{cell.text}\n{cell.small}".strip() for cell in row.cells]
+    room = [share * page_width / _CHARACTER for share in table.prose_widths]
+    return max(
+        sum(int(len(line) / width) + 1 for line in text.splitlines())
+        for text, width in zip(texts, room, strict=True)
+    )

@@ -1,4 +1,4 @@
-"""Compiles a study's paper.tex."""
+"""Compiles a study's LaTeX."""
 
 import os
 import shutil
@@ -10,10 +10,14 @@ from luciola.errors import LuciolaError
 from luciola.ledger import Ledger
 
 
-def compile_paper(ledger: Ledger) -> bytes:
-    """Return the PDF, and leave pdflatex's output in paper.log."""
+def has_pdflatex() -> bool:
+    return bool(shutil.which("pdflatex"))
+
+
+def compile_paper(ledger: Ledger, name: str = "paper", source: str = "paper.tex") -> bytes:
+    """Return the PDF, and leave pdflatex's output in NAME.log. `source` is a file, or LaTeX."""
     folder = ledger.folder
-    if not shutil.which("pdflatex"):
+    if not has_pdflatex():
         raise LuciolaError(
             "pdflatex is not installed. Install TeX Live (on Debian: texlive-latex-base and "
             f"texlive-latex-recommended), or read {folder / 'report.html'}, which needs no TeX."
@@ -21,13 +25,13 @@ def compile_paper(ledger: Ledger) -> bytes:
     with TemporaryDirectory() as scratch:
         command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape"]
         outcome = subprocess.run(
-            [*command, f"-output-directory={scratch}", "paper.tex"],
+            [*command, f"-output-directory={scratch}", f"-jobname={name}", source],
             cwd=folder,
             env={"SOURCE_DATE_EPOCH": "0"} | dict(os.environ),
             capture_output=True,
             check=False,
         )
-        ledger.write("paper.log", outcome.stdout + outcome.stderr)
+        ledger.write(f"{name}.log", outcome.stdout + outcome.stderr)
         if outcome.returncode:
-            raise LuciolaError(f"pdflatex failed; {folder / 'paper.log'} says why.")
-        return Path(scratch, "paper.pdf").read_bytes()
+            raise LuciolaError(f"pdflatex failed; {folder / name}.log says why.")
+        return Path(scratch, f"{name}.pdf").read_bytes()

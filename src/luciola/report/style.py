@@ -49,7 +49,16 @@ _LOOKS = {
     "random-forest": (GREY, "-", "v"),
     "svc": (PURPLE, "-", "X"),
 }
-_SPARE_LOOKS = [("black", "-", "*"), (SKY, "-", "<"), ("black", "--", ">"), (SKY, "--", "p")]
+_LOOKS |= {
+    "mean": ("#555555", (0, (6, 2)), "d"),
+    "cma-es": ("#882255", "--", "h"),
+    "de": ("#999933", "-", "p"),
+    "l-shade": ("#332288", ":", "<"),
+}
+# For the user's methods. With these three lengths, 28 lines differ, and 35 markers.
+_SPARE_COLOURS = ["black", "#44AA99", "#EE3377", "#8C510A", "#AA44FF", "#66A61E", "#0000FF"]
+_SPARE_LINES = ["-", "--", "-.", ":"]
+_SPARE_MARKERS = ["*", ">", "x", "+", "1"]
 
 
 @dataclass(frozen=True)
@@ -62,7 +71,7 @@ class Picture:
 
 def looks(methods: Iterable[str], **overrides: Any) -> dict[str, dict[str, Any]]:
     """For each method, the keywords of `plot` that tell it from the others."""
-    spare = cycle(_SPARE_LOOKS)
+    spare = zip(*map(cycle, (_SPARE_COLOURS, _SPARE_LINES, _SPARE_MARKERS)), strict=False)
     chosen = {method: _LOOKS.get(method) or next(spare) for method in methods}
     return {
         method: {"color": colour, "linestyle": line, "marker": marker, "label": text(label(method))}
@@ -87,12 +96,12 @@ def new_figure(height: float) -> "Figure":
 
 
 def panels(
-    titles: list[str], height: float = 1.45, **sharing: Any
+    titles: list[str], height: float = 1.45, stretch: bool = True, **sharing: Any
 ) -> tuple["Figure", list["Axes"]]:
     """One titled panel for each name, four abreast."""
     columns = min(4, len(titles))
     rows = -(-len(titles) // columns)
-    height = height * rows * (1.7 if columns < 3 else 1.0) + 0.9
+    height = height * rows * (1.7 if stretch and columns < 3 else 1.0) + 0.9
     figure = new_figure(height)
     axes = [figure.add_subplot(rows, columns, place + 1, **sharing) for place in range(len(titles))]
     for panel, title in zip(axes, titles, strict=True):
@@ -104,10 +113,11 @@ def legend(figure: "Figure", panel: "Axes") -> None:
     """Above the panels, from one panel's lines. Labels that start with _ are users' names too."""
     handles = [line for line in panel.lines if not str(line.get_label()).startswith("_child")]
     names = [str(handle.get_label()) for handle in handles]
-    per_row = max(1, 150 // (max(map(len, names), default=0) + 8))
-    figure.legend(
-        handles, names, loc="outside upper center", ncols=min(per_row, 7), handlelength=2.6
-    )
+    per_row = min(7, max(1, 135 // (max(map(len, names), default=0) + 8)))
+    if (extra_rows := -(-len(names) // per_row) - 2) > 0:  # else it would squeeze the panels out
+        lines = 1 + any("\n" in name for name in names)
+        figure.set_figheight(figure.get_figheight() + 0.16 * lines * extra_rows)
+    figure.legend(handles, names, loc="outside upper center", ncols=per_row, handlelength=2.6)
 
 
 def powers_of_ten(exponent: float, _: object = None) -> str:

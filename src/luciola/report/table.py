@@ -41,6 +41,8 @@ class Row:
     is_summary: bool = False
     note: str = ""
     """In a table of sentences: set in smaller type under the first stub."""
+    continues: bool = False
+    """Whether it is in one group with the row above, whose first stub it does not print again."""
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ def to_text(table: Table) -> str:
     """Transposed where that is narrower, as it is for a few sets and many methods."""
     grid = [[*table.stubs, *table.columns]]
     grid += [[*row.stubs, *map(_starred, row.cells)] for row in table.rows]
-    if len(grid) < len(grid[0]):
+    if len(grid) < len(grid[0]) and table.stubs == ["Set"]:
         grid = [list(column) for column in zip(*grid, strict=True)]
         grid[0][0] = "Method"
     note = table.note.replace("Bold:", "Starred:")

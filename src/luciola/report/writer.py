@@ -8,6 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from luciola.report.document import Document
 from luciola.report.latex import anchor, escape, to_latex
 from luciola.report.panels import A4_WIDTH, column_groups
+from luciola.report.section import SECTION, SECTION_TEX
 from luciola.report.style import Picture
 
 _SHARED: dict[str, Any] = {
@@ -24,10 +25,14 @@ def render(document: Document) -> dict[str, str]:
     # Jinja's braces would clash with TeX's.
     paper = Environment("<%", "%>", "<<", ">>", "<#", "#>", **_SHARED)
     paper.filters |= {"tex": escape, "tabular": to_latex, "anchor": anchor}
-    return {
+    files = {
         name: environment.get_template(f"{name}.jinja").render(document=document, Picture=Picture)
         for name, environment in (("report.html", page), ("paper.tex", paper))
     }
+    for section in (section for section in document.sections if section.title == SECTION):
+        template = paper.get_template(f"{SECTION_TEX}.jinja")
+        files[SECTION_TEX] = template.render(document=document, section=section)
+    return files
 
 
 def _address(content: str | bytes, kind: str) -> str:

@@ -21,13 +21,11 @@ from luciola.analysis.measures import CEP, METRICS, Measure
 from luciola.analysis.numbers import Numbers
 from luciola.configuration.files import read_yaml
 from luciola.datasets.catalogue import CATALOGUE
-from luciola.datasets.scaling import USUAL, Preprocessing
 from luciola.errors import LuciolaError
 from luciola.locations import ROOT
 from luciola.methods import METHODS, Method
 from luciola.protocol.classify import MAIN
 from luciola.protocol.job import DatasetFile, Task
-from luciola.protocol.resampling import HOLDOUT, resampling_of
 from luciola.report.exhibits import Comparison, Drawing, Exhibit, files_of, under
 from luciola.report.table import Table
 
@@ -56,13 +54,8 @@ class Experiment:
     """Its jobs' share of `splits_per_job`. Imports take seconds, so cheap runs get more."""
 
     def under(self, settings: Mapping[str, Any]) -> "Experiment":
-        """With the configuration's splits and scaling, unless the task names others."""
-        task = self.task
-        if task.resampling == HOLDOUT:
-            task = replace(task, resampling=resampling_of(settings))
-        if task.preprocessing == USUAL:
-            task = replace(task, preprocessing=Preprocessing(settings["scaling"]))
-        return replace(self, task=task, after=self.after and self.after.under(settings))
+        after = self.after and self.after.under(settings)
+        return replace(self, task=self.task.under(settings), after=after)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -86,7 +79,9 @@ class Study:
     prose: Callable[[Numbers, Design], Iterable[str]] = lambda numbers, design: ()
     claims: Sequence[Claim] = ()
     claims_on_own: Callable[[Method], Sequence[Claim]] = lambda method: ()
-    """The claims to test of each of the user's methods."""
+    """The claims to test of each of the user's methods, or of the proposed one alone."""
+    more_claims: Callable[[Design], Iterable[Claim]] = lambda design: ()
+    """Those that depend on which methods are compared."""
     readings: Callable[[Design], Iterable[Claim]] = lambda design: ()
     """Claims of any study, tested again under another reading."""
     readme: Mapping[str, Callable[[Numbers, Design], Table]] = field(default_factory=dict)
@@ -136,8 +131,9 @@ class Study:
         return replace(study, measures=[*self.measures, metric], exhibits=exhibits, main_text=shown)
 
     def all_claims(self, design: Design) -> list[Claim]:
-        own = [claim for m in design.methods if m.own for claim in self.claims_on_own(m)]
-        claims = [*self.claims, *own, *self.readings(self.view(design))]
+        added = [m for m in design.methods if m.own and design.proposed in (None, m)]
+        own, view = [claim for m in added for claim in self.claims_on_own(m)], self.view(design)
+        claims = [*self.claims, *own, *self.more_claims(view), *self.readings(view)]
         return [claim.under(design.metric) for claim in claims] if self.follows_metric else claims
 
     def view(self, design: Design) -> Design:

@@ -13,7 +13,7 @@ from luciola.analysis.gaps import GAP_FLOOR, SOLVED_GAP
 from luciola.analysis.numbers import Numbers
 from luciola.methods import METHODS, Method
 from luciola.protocol.classify import MAIN, Classify
-from luciola.report.exhibits import BOLD_MEDIAN, OtherTable, median_rows
+from luciola.report.exhibits import OtherTable, bold_median, median_rows
 from luciola.report.labels import counted, label, listed, scientific, with_footnotes
 from luciola.report.table import Cell, Row, Table
 from luciola.studies import HYBRID_FITS, Experiment, Study, comparison, optimizers
@@ -87,7 +87,9 @@ def gaps_table(numbers: Numbers, design: Design) -> Table:
         for times in TASKS
         for row in median_rows(numbers, gaps(times), written, methods)
     ]
-    note = with_footnotes(f"Median over {design.splits_in_words()}. {BOLD_MEDIAN}", methods)
+    note = with_footnotes(
+        f"Median over {design.splits_in_words()}. {bold_median(*design.runs_on('set'))}", methods
+    )
     title, columns = "The gap to the exact optimum, by the budget", [label(m) for m in methods]
     return Table("budget_gap", title, ["Evaluations", "Set"], columns, rows, note)
 

@@ -18,7 +18,7 @@ from luciola.protocol.predictions import Predictions
 from luciola.report import style
 from luciola.report.beats import Beats
 from luciola.report.exhibits import BASELINE, Comparison, Drawing, Drawn, OtherTable
-from luciola.report.labels import counted, label, p_value, with_footnotes
+from luciola.report.labels import counted, label, p_value, too_few, with_footnotes
 from luciola.report.table import Cell, Row, Table
 from luciola.studies import Experiment, Study, every_method
 
@@ -100,6 +100,8 @@ def pairwise_table(numbers: Numbers, design: Design) -> Table:
         "equal, and worse. Bold: Wilcoxon's test is significant at 5%, after Holm's correction for "
         "all the pairs. " + friedman_statement(numbers, design)
     )
+    sets, pairs = len(numbers.datasets(design.metric.name)), len(methods) * (len(methods) - 1) // 2
+    note = f"{note} {too_few(sets, 'set', pairs)}" if sets > 1 else note
     rows = rows if len(methods) > 1 else []
     title, columns = "Wins, ties and losses over the sets", [label(method) for method in methods]
     return Table("pairwise", title, ["Method"], columns, rows, with_footnotes(note, methods))

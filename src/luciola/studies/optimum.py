@@ -14,7 +14,7 @@ from luciola.analysis.numbers import Numbers
 from luciola.methods import Method
 from luciola.protocol.classify import MAIN
 from luciola.report import style
-from luciola.report.exhibits import BOLD_MEDIAN, Drawing, Drawn, OtherTable, median_rows
+from luciola.report.exhibits import Drawing, Drawn, OtherTable, bold_median, median_rows
 from luciola.report.labels import counted, label, listed, scientific, with_footnotes
 from luciola.report.table import Cell, Row, Table
 from luciola.studies import Experiment, Study
@@ -46,7 +46,7 @@ def gap_table(numbers: Numbers, design: Design, name: str = "gap", where: str = 
         "An optimizer's value of Eq. 7 over the exact minimum, less 1, after "
         f"{design.settings['budget']:,} evaluations. Median over "
         f"{design.splits_in_words()}; a set is solved at {SOLVED_GAP:g} or "
-        "less. " + BOLD_MEDIAN
+        "less. " + bold_median(*design.runs_on("set"))
     )
     title, columns = f"The gap to the exact optimum{where}", [label(method) for method in methods]
     return Table(name, title, ["Set"], columns, rows, with_footnotes(note, methods))

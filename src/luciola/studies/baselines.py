@@ -1,0 +1,92 @@
+"""Our optimizers beside CMA-ES, DE and L-SHADE.
+
+CMA-ES's runs differ between processors, so no stored number depends on both it and another.
+"""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from luciola.analysis.design import Design
+from luciola.analysis.gaps import GAP_FLOOR, SOLVED_GAP
+from luciola.analysis.numbers import Numbers
+from luciola.configuration.proposed import is_installed
+from luciola.methods import METHODS, STRONG_BASELINES, Method
+from luciola.protocol.classify import MAIN
+from luciola.report.exhibits import OtherTable
+from luciola.report.labels import counted, label, listed, scientific, with_footnotes
+from luciola.report.table import Cell, Row, Table
+from luciola.studies import Experiment, Study
+from luciola.studies.optimum import unsolved_sets
+
+TABLE = "baselines"
+
+
+def ours(design: Design) -> list[Method]:
+    names = ("fa", "pso", "ga", "abc", "srfa")
+    return [m for m in design.optimizers if m.own or m.name in names]
+
+
+def strong(design: Design) -> list[Method]:
+    taken = {method.name for method in design.methods if method.own}
+    return [METHODS[name] for name in STRONG_BASELINES if name not in taken]
+
+
+def why_not() -> str:
+    lacking = [METHODS[name] for name in STRONG_BASELINES if not is_installed(METHODS[name])]
+    return " ".join(f"{m.label} needs {m.library}; run `pip install {m.library}`." for m in lacking)
+
+
+def count(numbers: Numbers, runs: pd.DataFrame, design: Design) -> None:
+    for (dataset, method), own in runs.groupby(["dataset", "method"], sort=False):
+        numbers.add(TABLE, dataset, method, {"median": own["gap"].clip(lower=GAP_FLOOR).median()})
+
+
+def solved(numbers: Numbers, method: str) -> int:
+    return len(numbers.datasets(TABLE)) - len(unsolved_sets(numbers, method, TABLE))
+
+
+def gaps_table(numbers: Numbers, design: Design) -> Table:
+    methods, rows = numbers.methods(TABLE), []
+    for dataset in numbers.datasets(TABLE):
+        gaps = {method: numbers[TABLE, dataset, method, "median"] for method in methods}
+        cells = [
+            Cell(scientific(gap, GAP_FLOOR), "", gap == min(gaps.values()), {f"{m} median": gap})
+            for m, gap in gaps.items()
+        ]
+        rows.append(Row([dataset], cells))
+    counts = {method: solved(numbers, method) for method in methods}
+    cells = [Cell(str(sets), values={f"{m} median": sets}) for m, sets in counts.items()]
+    rows += [Row(["Sets solved"], cells, is_summary=True)] if rows else []
+    note = (
+        f"The median gap to the exact optimum over {design.splits_in_words()}, after "
+        f"{counted(design.evaluations(), 'evaluation')}; a set is solved at {SOLVED_GAP:g} or "
+        "less. Bold: the best figure, untested. CMA-ES's figures vary with the processor."
+    )
+    columns, note = list(map(label, methods)), with_footnotes(note, methods)
+    return Table(TABLE, "The gap, beside strong baselines", ["Set"], columns, rows, note)
+
+
+def prose(numbers: Numbers, design: Design) -> Iterator[str]:
+    counts = listed(f"{label(m)} {solved(numbers, m)}" for m in numbers.methods(TABLE))
+    yield (
+        "CMA-ES, differential evolution (DE) and L-SHADE are the rivals that a reviewer would ask "
+        f"for. On {design.splits_in_words()}, the sets solved are: {counts}."
+    )
+
+
+STUDY = Study(
+    name="baselines",
+    section="Against the exact optimum",
+    place=23,
+    experiments=[
+        Experiment(MAIN, ours, "few_splits"),
+        Experiment(MAIN, strong, "few_splits", batch=1 / 10),
+    ],
+    measures=[],
+    exhibits=[OtherTable(TABLE, gaps_table, count)],
+    main_text=[f"tables/{TABLE}"],
+    prose=prose,
+    is_extended=True,
+    why_not=why_not,
+)

@@ -1,0 +1,91 @@
+"""The optimizers in order of their gaps, beside the class mean, wherever the user has added one."""
+
+from collections.abc import Iterator
+from statistics import geometric_mean
+
+import pandas as pd
+
+from luciola.analysis.design import ALL, Design
+from luciola.analysis.gaps import GAP_FLOOR
+from luciola.analysis.numbers import Numbers
+from luciola.methods import FAIR_SHARE, Method
+from luciola.protocol.classify import MAIN
+from luciola.report.exhibits import OtherTable
+from luciola.report.labels import counted, label, scientific, with_footnotes
+from luciola.report.table import Cell, Row, Table
+from luciola.studies import Experiment, Study
+
+LEAGUE = "league"
+
+
+def entrants(design: Design) -> list[Method]:
+    if not any(method.own for method in design.optimizers):
+        return []
+    return [method for method in design.methods if method.is_optimizer or method.name == "mean"]
+
+
+def count(numbers: Numbers, runs: pd.DataFrame, design: Design) -> None:
+    for (dataset, method), own in runs.groupby(["dataset", "method"], sort=False):
+        numbers.add(LEAGUE, dataset, method, {"median": max(own["gap"].median(), GAP_FLOOR)})
+    for method, own in runs[runs["method"] != "mean"].groupby("method"):
+        numbers.add(LEAGUE, ALL, method, {"evaluations": own["evaluations"].mean()})
+
+
+def medians(numbers: Numbers, method: str) -> dict[str, float]:
+    return {name: numbers[LEAGUE, name, method, "median"] for name in numbers.datasets(LEAGUE)}
+
+
+def league_table(numbers: Numbers, design: Design) -> Table:
+    overall = {m: geometric_mean(medians(numbers, m).values()) for m in numbers.methods(LEAGUE)}
+    overall = {method: float(f"{gap:.6g}") for method, gap in overall.items()}
+    rows = []
+    for method in sorted(overall, key=overall.__getitem__):
+        place = 1 + sum(gap < overall[method] for gap in overall.values())
+        gaps = {ALL: overall[method]} | medians(numbers, method)
+        cells = [Cell(str(place), values={"place": place})]
+        cells += [Cell(scientific(v, GAP_FLOOR), values={f"gap {n}": v}) for n, v in gaps.items()]
+        rows.append(Row([label(method)], cells))
+    note = (
+        f"The median gap to the exact optimum over {design.splits_in_words()}, after "
+        f"{counted(design.evaluations(), 'evaluation')}, and its geometric mean over the sets. An "
+        "optimizer from a library has that library's default settings, unless others were given."
+    )
+    columns = ["Place", "All sets", *numbers.datasets(LEAGUE)]
+    note = with_footnotes(note, overall)
+    return Table(LEAGUE, "The optimizers, ranked by gap", ["Method"], columns, rows, note)
+
+
+def prose(numbers: Numbers, design: Design) -> Iterator[str]:
+    methods = numbers.methods(LEAGUE)
+    added = [medians(numbers, m.name) for m in design.methods if m.own and m.name in methods]
+    if added and "mean" in methods:
+        plain = medians(numbers, "mean")
+        nearer = sum(all(gaps[name] < plain[name] for name in plain) for gaps in added)
+        yield (
+            f"Of the {counted(len(added), 'added optimizer')}, {nearer} got nearer the optimum on "
+            "every set than the class mean, which needs no evaluations."
+        )
+
+
+def cautions(numbers: Numbers, design: Design) -> Iterator[str]:
+    for method in numbers.methods(LEAGUE):
+        spent, budget = numbers.get(LEAGUE, ALL, method, "evaluations"), design.evaluations()
+        if spent and spent < FAIR_SHARE * budget:
+            yield (
+                f"{label(method)} stops after {spent:,.0f} of its {budget:,} evaluations on "
+                "average, and is scored on what it has found by then."
+            )
+
+
+STUDY = Study(
+    name="league",
+    section="Against the exact optimum",
+    place=21,
+    experiments=[Experiment(MAIN, entrants)],
+    measures=[],
+    exhibits=[OtherTable(LEAGUE, league_table, count)],
+    main_text=[f"tables/{LEAGUE}"],
+    prose=prose,
+    cautions=cautions,
+    is_side_study=False,
+)

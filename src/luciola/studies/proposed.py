@@ -1,0 +1,280 @@
+"""The results section of the method that the key `proposed` names."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+
+import pandas as pd
+
+from luciola.analysis import statistics
+from luciola.analysis.arenas import GAP, ON_FUNCTIONS, classifying
+from luciola.analysis.claims import Claim, Verdict
+from luciola.analysis.design import ALL, Design
+from luciola.analysis.gaps import FUNCTION_FLOOR, GAP_FLOOR
+from luciola.analysis.measures import CEP
+from luciola.analysis.numbers import Numbers
+from luciola.configuration.proposed import is_installed
+from luciola.methods import METHODS, STRONG_BASELINES, Method
+from luciola.protocol.classify import MAIN
+from luciola.protocol.minimizing import FUNCTIONS
+from luciola.report.exhibits import Drawing, Drawn, OtherTable
+from luciola.report.journal import SIGNS, Results
+from luciola.report.labels import counted, label, listed, scientific, with_footnotes
+from luciola.report.section import SECTION
+from luciola.report.table import Cell, Row, Table
+from luciola.studies import Experiment, Study, functions
+
+TIMES = "proposed_time"
+
+
+def on_sets(design: Design) -> list[Method]:
+    return design.methods if design.proposed else []
+
+
+def on_functions(design: Design) -> list[Method]:
+    return design.optimizers if functions.has_proposed(design) else []
+
+
+def all_results(design: Design) -> dict[str, Results]:
+    """By the kind of arena, for those in which the proposed method competes."""
+    if not (proposed := design.proposed):
+        return {}
+    others = [method for method in design.methods if method != proposed]
+    others.sort(key=lambda method: not method.is_optimizer)
+    searches = [method.name for method in others if method.is_optimizer]
+    spent, metric = counted(design.evaluations(), "evaluation"), design.metric
+    found = {
+        "gap": Results(
+            GAP,
+            proposed.name,
+            [*searches, "mean"],
+            "The gap to the exact optimum of Eq. 7",
+            f"The gap is the value of Eq. 7 after {spent}, over its exact minimum, less 1; under "
+            f"{_in_short(GAP_FLOOR)} it counts as that. The row Eq. 7 has the mean "
+            "value itself. Class mean needs no search.",
+            unranked=["exact"],
+        ),
+        "metric": Results(
+            classifying(metric),
+            proposed.name,
+            [method.name for method in others],
+            f"{metric.title} (%)",
+            f"{metric.about} Exact has the centroids that minimise Eq. 7.",
+        ),
+        "functions": Results(
+            ON_FUNCTIONS,
+            proposed.name,
+            searches,
+            functions.title(design),
+            f"{functions.about(design)} A value under {_in_short(FUNCTION_FLOOR)} counts as that.",
+        ),
+    }
+    return found if proposed.is_optimizer else {"metric": found["metric"]}
+
+
+def _in_short(floor: float) -> str:
+    return scientific(floor, floor).removeprefix("<")
+
+
+def counted_results(numbers: Numbers, design: Design) -> list[Results]:
+    return [results for results in all_results(design).values() if results.name in numbers]
+
+
+def shown_methods(numbers: Numbers, found: list[Results]) -> list[str]:
+    """The proposed one first."""
+    return list(dict.fromkeys(m for results in found for m in numbers.methods(results.name)))
+
+
+def count(numbers: Numbers, runs: pd.DataFrame, design: Design) -> None:
+    for results in all_results(design).values():
+        results.count(numbers, runs)
+    if found := counted_results(numbers, design):
+        if found[0].arena == GAP:
+            values = GAP.runs_in(runs).groupby(["dataset", "method"])["objective"].mean()
+            for (dataset, method), value in values.items():
+                numbers.add(found[0].name, dataset, method, {"objective": value})
+        count_times(numbers, runs, shown_methods(numbers, found))
+
+
+def count_times(numbers: Numbers, runs: pd.DataFrame, methods: list[str]) -> None:
+    runs = runs.sort_values("method", key=lambda names: names.map(methods.index), kind="stable")
+    for (problem, method), own in runs.groupby(["dataset", "method"], sort=False):
+        numbers.add(TIMES, problem, method, {"seconds": own["fit_seconds"].mean()})
+    for method, own in runs.dropna(subset="curve").groupby("method") if "curve" in runs else ():
+        numbers.add(TIMES, ALL, method, {"evaluations": own["evaluations"].mean()})
+
+
+def times_table(numbers: Numbers, design: Design) -> Table:
+    def row(stub: str, problem: str, statistic: str, written: Callable[[float], str]) -> Row:
+        values = {method: numbers.get(TIMES, problem, method, statistic) for method in methods}
+        cells = [Cell("" if v is None else written(v), values={m: v}) for m, v in values.items()]
+        return Row([stub], cells, problem == ALL)
+
+    methods = numbers.methods(TIMES)
+    rows = [row(name, name, "seconds", "{:.3f}".format) for name in numbers.datasets(TIMES)]
+    if any(numbers.get(TIMES, ALL, method, "evaluations") for method in methods):
+        rows.append(row("Evaluations", ALL, "evaluations", "{:,.0f}".format))
+    note = (
+        "Mean processor seconds for one run, on one core, without compiling; and the mean "
+        "evaluations that a run spent. Times compare programs, not algorithms: Luciola's own "
+        "optimizers and L-SHADE are compiled."
+    )
+    columns, note = list(map(label, methods)), with_footnotes(note, methods)
+    return Table(TIMES, "The time for each run (s)", ["Problem"], columns, rows, note)
+
+
+def verdicts_table(numbers: Numbers, design: Design) -> Table:
+    found = counted_results(numbers, design)
+    methods = shown_methods(numbers, found)
+    rows = []
+    for rival in methods[1:]:
+        cells = []
+        for results in found:
+            finding = results.duel(rival).finding(numbers, design)
+            word, tally = str(finding.verdict) if finding else None, results.tally(numbers, rival)
+            values = {results.arena.name: word, f"{results.arena.name} tests": tally.values[rival]}
+            cells.append(Cell(word or "", tally.text and f"({tally.text})", values=values))
+        rows.append(Row([label(rival)], cells))
+    name = label(methods[0]) if methods else ""
+    note = (
+        f"The verdict on the claim that it does, and {SIGNS}: on how many sets or functions {name} "
+        "is significantly better, neither, and worse. Supported: better on most, and worse on "
+        "none. Not supported: worse on some, and on at least as many as it is better. There is no "
+        "correction for the number of rivals."
+    )
+    columns = [results.arena.heading for results in found]
+    note = with_footnotes(note, methods)
+    return Table(
+        "proposed_verdicts", f"Does {name} beat each rival?", ["Rival"], columns, rows, note
+    )
+
+
+def ranks_table(numbers: Numbers, design: Design) -> Table:
+    found = counted_results(numbers, design)
+    methods = shown_methods(numbers, found)
+
+    def cell(results: Results, method: str) -> Cell:
+        rank = numbers.get(results.name, ALL, method, "rank")
+        ranks = (numbers.get(results.name, ALL, other, "rank") for other in methods)
+        is_best = rank == min(filter(None, ranks))
+        return replace(
+            results.rank(numbers, method), bold=is_best, values={results.arena.name: rank}
+        )
+
+    rows = [Row([label(m)], [cell(results, m) for results in found]) for m in methods]
+    notes = []
+    for results in found:
+        ranked = len(set(numbers.methods(results.name)) - set(results.unranked))
+        difference = statistics.critical_difference(len(numbers.datasets(results.name)), ranked)
+        nemenyi = f" Nemenyi's critical difference is {difference:.2f}." * bool(difference > 0)
+        notes.append(f"{results.arena.heading}: {results.friedman(numbers)}{nemenyi}")
+    note = with_footnotes(" ".join(["Rank 1 is the best on a problem.", *notes]), methods)
+    columns = [results.arena.heading for results in found]
+    return Table("proposed_ranks", "Friedman's mean ranks", ["Method"], columns, rows, note)
+
+
+def table_of(kind: str, numbers: Numbers, design: Design) -> Table:
+    results = all_results(design).get(kind)
+    return results.table(numbers, design) if results else Table(kind, "", [], [], [])
+
+
+def drawing(
+    draw: Callable[[Results, pd.DataFrame, Design], Drawn | None],
+    kind: str,
+    runs: pd.DataFrame,
+    numbers: Numbers,
+    design: Design,
+) -> Drawn | None:
+    results = all_results(design).get(kind)
+    return draw(results, runs, design) if results and results.name in numbers else None
+
+
+def claims(design: Design) -> Iterator[Claim]:
+    for results in all_results(design).values():
+        yield from map(results.duel, results.rivals)
+
+
+def cautions(numbers: Numbers, design: Design) -> Iterator[str]:
+    found = counted_results(numbers, design)
+    for results in found:
+        if why := results.too_few(numbers, design):
+            yield f"{results.arena.heading}: {why}"
+    for baseline in map(METHODS.__getitem__, STRONG_BASELINES if len(found) > 1 else ()):
+        if not is_installed(baseline):
+            yield f"{baseline.label} is left out; to add it, run `pip install {baseline.library}`."
+        elif any(method.own and method.family == baseline.name for method in design.methods):
+            yield f"{baseline.label} is left out, since your method has its name; write label=..."
+
+
+def setting(design: Design, is_optimizer: bool) -> str:
+    """The section may be read without the report around it."""
+    text = (
+        f"All methods meet the same {counted(design.splits, design.resampling.kind)} of each set, "
+        f"and are judged on the test rows by {design.metric.word}"
+        + ", the percentage that they misclassify"
+        * (design.metric == CEP)
+    )
+    if not is_optimizer:
+        return f"{text}."
+    return (
+        f"{text}. An optimizer has {counted(design.evaluations(), 'evaluation')} to place one "
+        "centroid for each class, and a row gets the class of the nearest. It minimises Eq. 7 of "
+        "Senthilnath et al. (2011): the mean distance from each training row to its class's "
+        "centroid. The exact minimum is known, and the gap is how far above it a run ends, as a "
+        "share of it."
+    )
+
+
+def prose(numbers: Numbers, design: Design) -> Iterator[str]:
+    found = counted_results(numbers, design)
+    if found:
+        yield setting(design, found[0].arena == GAP)
+    for results in found:
+        arena, name = results.arena, label(results.method)
+        findings = {rival: results.duel(rival).finding(numbers, design) for rival in results.rivals}
+        ranked = sum(map(bool, findings.values())) + 1
+        text = (
+            f"{arena.heading}: over {counted(len(numbers.datasets(results.name)), arena.problem)}, "
+            f"with {counted(*design.runs_on(arena.problem))} of each, {name} has a mean rank of "
+            f"{results.rank(numbers, results.method).text} among {counted(ranked, 'method')}."
+        )
+        for verdict, opening in (
+            (Verdict.SUPPORTED, "It beats"),
+            (Verdict.NOT_SUPPORTED, "It does not beat"),
+            (Verdict.UNDECIDED, "The tests are undecided against"),
+        ):
+            if rivals := [label(r) for r, f in findings.items() if f and f.verdict == verdict]:
+                text += f" {opening} {listed(rivals)}."
+        yield text
+
+
+EXHIBITS: list[OtherTable | Drawing] = [
+    OtherTable("proposed_verdicts", verdicts_table, count),
+    OtherTable("proposed_ranks", ranks_table),
+    OtherTable("proposed_gap", partial(table_of, "gap")),
+    Drawing("proposed_gap_convergence", partial(drawing, Results.convergence, "gap")),
+    Drawing("proposed_gap_boxes", partial(drawing, Results.boxes, "gap")),
+    OtherTable("proposed_cep", partial(table_of, "metric")),
+    Drawing("proposed_cep_boxes", partial(drawing, Results.boxes, "metric")),
+    OtherTable("proposed_functions", partial(table_of, "functions")),
+    Drawing("proposed_functions_convergence", partial(drawing, Results.convergence, "functions")),
+    Drawing("proposed_functions_boxes", partial(drawing, Results.boxes, "functions")),
+    OtherTable(TIMES, times_table),
+]
+
+STUDY = Study(
+    name="proposed",
+    section=SECTION,
+    place=5,
+    experiments=[
+        Experiment(MAIN, on_sets),
+        Experiment(FUNCTIONS, on_functions, "function_runs", sets=None),
+    ],
+    exhibits=EXHIBITS,
+    main_text=[f"{'figures' if isinstance(e, Drawing) else 'tables'}/{e.name}" for e in EXHIBITS],
+    prose=prose,
+    more_claims=claims,
+    cautions=cautions,
+    is_side_study=False,
+    follows_metric=True,
+)

@@ -1,0 +1,83 @@
+"""The proposed method again, with each value of each setting that the user gave as a list."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from luciola.analysis.arenas import GAP, ON_FUNCTIONS, Arena, classifying
+from luciola.analysis.design import Design
+from luciola.analysis.numbers import Numbers
+from luciola.methods import Method
+from luciola.protocol.classify import MAIN
+from luciola.protocol.minimizing import FUNCTIONS
+from luciola.report.exhibits import OtherTable
+from luciola.report.labels import label, magnitude
+from luciola.report.section import SECTION
+from luciola.report.table import Cell, Row, Table
+from luciola.studies import Experiment, Study, functions
+
+
+def variants(design: Design) -> list[Method]:
+    proposed = design.proposed
+    return [proposed, *proposed.variants] if proposed and proposed.variants else []
+
+
+def on_functions(design: Design) -> list[Method]:
+    return variants(design) if functions.has_proposed(design) else []
+
+
+def arenas(design: Design) -> list[Arena]:
+    return [GAP, classifying(design.metric), ON_FUNCTIONS]
+
+
+def key(arena: Arena) -> str:
+    return f"sensitivity:{arena.name}"
+
+
+def count(numbers: Numbers, runs: pd.DataFrame, design: Design) -> None:
+    for arena in arenas(design):
+        for problem, scores in arena.scores(runs):
+            for method, value in (scores.median() if arena.floor else scores.mean()).items():
+                numbers.add(key(arena), problem, str(method), {"value": value})
+
+
+def columns(proposed: Method) -> Iterator[tuple[str, str]]:
+    """Each heading and its method. The proposed one stands first among each setting's values."""
+    for setting, values in proposed.other_values.items():
+        yield f"{setting} = {proposed.settings[setting]!r} (as proposed)", proposed.name
+        yield from ((f"{setting} = {v!r}", proposed.with_setting(setting, v).name) for v in values)
+
+
+def sensitivity_table(numbers: Numbers, design: Design) -> Table:
+    shown = dict(columns(design.proposed)) if design.proposed else {}
+    rows = []
+    for arena in arenas(design):
+        for place, problem in enumerate(numbers.datasets(key(arena))):
+            cells = []
+            for heading, method in shown.items():
+                value = numbers.get(key(arena), problem, method, "value")
+                text = magnitude(value or 0, arena.floor) if arena.floor else f"{value or 0:.2f}"
+                cells.append(Cell("failed" if value is None else text, values={heading: value}))
+            rows.append(Row([arena.heading, problem], cells, continues=place > 0))
+    note = (
+        f"One setting changes at a time, on the same runs and seeds. {design.metric.title} is a "
+        "mean in percent; the other figures are medians. The other tables use the first value of "
+        "each list. To pick a value here and then report it on the same problems would flatter it."
+    )
+    title = f"How {label(design.proposed.name) if design.proposed else ''} depends on its settings"
+    return Table("sensitivity", title, ["Measure", "Problem"], list(shown), rows, note)
+
+
+STUDY = Study(
+    name="sensitivity",
+    section=SECTION,
+    place=6,
+    experiments=[
+        Experiment(MAIN, variants),
+        Experiment(FUNCTIONS, on_functions, "function_runs", sets=None),
+    ],
+    exhibits=[OtherTable("sensitivity", sensitivity_table, count)],
+    main_text=["tables/sensitivity"],
+    is_side_study=False,
+    follows_metric=True,
+)
