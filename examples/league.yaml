@@ -1,0 +1,64 @@
+# All of niapy's basic algorithms, with the library's default settings, beside ours:
+#   luciola compare --config examples/league.yaml --out league --cores 2
+study: league
+datasets: [iris, wine, thyroid]
+splits: 6
+splits_per_job: 6
+side_studies: []
+methods: [fa, pso, ga, abc, srfa, random, cma-es, de, l-shade, mean, exact]
+extra_methods:
+  - niapy.algorithms.basic:AgingNpDifferentialEvolution
+  - niapy.algorithms.basic:ArtificialBeeColonyAlgorithm
+  - niapy.algorithms.basic:BacterialForagingOptimization
+  - niapy.algorithms.basic:BareBonesFireworksAlgorithm
+  - niapy.algorithms.basic:BatAlgorithm
+  - niapy.algorithms.basic:BeesAlgorithm
+  - niapy.algorithms.basic:CamelAlgorithm
+  - niapy.algorithms.basic:CatSwarmOptimization
+  - niapy.algorithms.basic:CenterParticleSwarmOptimization
+  - niapy.algorithms.basic:ClonalSelectionAlgorithm
+  - niapy.algorithms.basic:ComprehensiveLearningParticleSwarmOptimizer
+  - niapy.algorithms.basic:CoralReefsOptimization
+  - niapy.algorithms.basic:CuckooSearch
+  - niapy.algorithms.basic:DifferentialEvolution
+  - niapy.algorithms.basic:DynNpDifferentialEvolution
+  - niapy.algorithms.basic:DynNpMultiStrategyDifferentialEvolution
+  - niapy.algorithms.basic:DynamicFireworksAlgorithm
+  - niapy.algorithms.basic:DynamicFireworksAlgorithmGauss
+  - niapy.algorithms.basic:EnhancedFireworksAlgorithm
+  - niapy.algorithms.basic:EvolutionStrategy1p1
+  - niapy.algorithms.basic:EvolutionStrategyML
+  - niapy.algorithms.basic:EvolutionStrategyMp1
+  - niapy.algorithms.basic:EvolutionStrategyMpL
+  - niapy.algorithms.basic:FireflyAlgorithm
+  - niapy.algorithms.basic:FireworksAlgorithm
+  - niapy.algorithms.basic:FishSchoolSearch
+  - niapy.algorithms.basic:FlowerPollinationAlgorithm
+  - niapy.algorithms.basic:ForestOptimizationAlgorithm
+  - niapy.algorithms.basic:GeneticAlgorithm
+  - niapy.algorithms.basic:GlowwormSwarmOptimization
+  - niapy.algorithms.basic:GlowwormSwarmOptimizationV1
+  - niapy.algorithms.basic:GlowwormSwarmOptimizationV2
+  - niapy.algorithms.basic:GlowwormSwarmOptimizationV3
+  - niapy.algorithms.basic:GravitationalSearchAlgorithm
+  - niapy.algorithms.basic:GreyWolfOptimizer
+  - niapy.algorithms.basic:HarmonySearch
+  - niapy.algorithms.basic:HarmonySearchV1
+  - niapy.algorithms.basic:HarrisHawksOptimization
+  - niapy.algorithms.basic:KrillHerd
+  - niapy.algorithms.basic:LionOptimizationAlgorithm
+  - niapy.algorithms.basic:MShOA
+  - niapy.algorithms.basic:MantisSearchAlgorithm
+  - niapy.algorithms.basic:MonarchButterflyOptimization
+  - niapy.algorithms.basic:MonkeyKingEvolutionV1
+  - niapy.algorithms.basic:MonkeyKingEvolutionV2
+  - niapy.algorithms.basic:MonkeyKingEvolutionV3
+  - niapy.algorithms.basic:MothFlameOptimizer
+  - niapy.algorithms.basic:MultiStrategyDifferentialEvolution
+  - niapy.algorithms.basic:MutatedCenterParticleSwarmOptimization
+  - niapy.algorithms.basic:MutatedCenterUnifiedParticleSwarmOptimization
+  - niapy.algorithms.basic:MutatedParticleSwarmOptimization
+  - niapy.algorithms.basic:OppositionVelocityClampingParticleSwarmOptimization
+  - niapy.algorithms.basic:ParticleSwarmAlgorithm
+  - niapy.algorithms.basic:ParticleSwarmOptimization
+  - niapy.algorithms.basic:SineCosineAlgorithm
