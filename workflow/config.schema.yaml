@@ -52,6 +52,11 @@ properties:
   dimensions:
     {type: array, items: {type: integer, minimum: 2, maximum: 1000}, minItems: 1, uniqueItems: true}
   function_runs: {$ref: "#/$defs/count"}
+  clusters: {type: [integer, string, "null"], minimum: 1, maximum: 200, pattern: "^classes$",
+             description: a number or the word classes}
+  cluster_scaling: {enum: [min-max, standard, none]}
+  cluster_tolerance: {type: number, minimum: 1.0e-9, maximum: 1}
+  cluster_runs: {$ref: "#/$defs/count"}
   spread_splits: {$ref: "#/$defs/count"}
   protocol_splits: {$ref: "#/$defs/count"}
   few_splits: {$ref: "#/$defs/count"}

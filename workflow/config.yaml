@@ -27,6 +27,10 @@ seed_repeats: 3
 functions: classic
 dimensions: [10]
 function_runs: 30
+clusters: null
+cluster_scaling: none
+cluster_tolerance: 0.001
+cluster_runs: 30
 spread_splits: 1000
 protocol_splits: 150
 

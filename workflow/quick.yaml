@@ -8,5 +8,6 @@ side_splits: 2
 few_splits: 1
 seed_repeats: 2
 function_runs: 3
+cluster_runs: 3
 spread_splits: 50
 protocol_splits: 3

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from luciola.centroids.classifier import CentroidClassifier
+    from luciola.clustering.bounds import clustering_bounds
+    from luciola.clustering.estimator import CentroidClustering
     from luciola.datasets.preprocessor import make_preprocessor
     from luciola.datasets.sources import load_dataset
     from luciola.datasets.table import read_table
@@ -25,6 +27,7 @@ __version__ = "0.1.0"
 
 _MODULES = {
     "CentroidClassifier": "centroids.classifier",
+    "CentroidClustering": "clustering.estimator",
     "ClassSpecificEnsembleClassifier": "ensembles.class_specific",
     "ClusteredEnsembleClassifier": "ensembles.clustered",
     "ComplementaryEnsembleClassifier": "ensembles.complementary",
@@ -34,6 +37,7 @@ _MODULES = {
     "OptimizerError": "errors",
     "Problem": "optimizers.problem",
     "check_optimizer": "optimizers.contract",
+    "clustering_bounds": "clustering.bounds",
     "load_dataset": "datasets.sources",
     "load_runs": "results",
     "make_preprocessor": "datasets.preprocessor",
@@ -43,6 +47,7 @@ _MODULES = {
 
 __all__ = [
     "CentroidClassifier",
+    "CentroidClustering",
     "ClassSpecificEnsembleClassifier",
     "ClusteredEnsembleClassifier",
     "ComplementaryEnsembleClassifier",
@@ -52,6 +57,7 @@ __all__ = [
     "OptimizerError",
     "Problem",
     "check_optimizer",
+    "clustering_bounds",
     "load_dataset",
     "load_runs",
     "make_preprocessor",

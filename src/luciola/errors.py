@@ -36,6 +36,7 @@ def exit_on_error() -> Iterator[None]:
 
 def in_one_line(error: BaseException) -> str:
     cause = str(error) if isinstance(error, LuciolaError) else repr(error)
+    cause = " ".join([cause, *getattr(error, "__notes__", [])])
     return " ".join(cause.split()) or repr(error)
 
 

@@ -1,13 +1,24 @@
 """Input handling that all the scikit-learn estimators share."""
 
+from copy import copy
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, clone
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from luciola.adapters import adapter_for
 from luciola.arrays import Floats, Ints, require_usual_size
+
+
+class HoldsOptimizer:
+    def __sklearn_clone__(self: Any) -> Any:
+        """Some libraries' objects cannot be copied, and no fit changes one, so it is shared."""
+        if not adapter_for(self.optimizer):
+            return BaseEstimator.__sklearn_clone__(self)
+        return clone(copy(self).set_params(optimizer="fa")).set_params(optimizer=self.optimizer)
 
 
 def training_data(estimator: Any, X: ArrayLike, y: ArrayLike) -> tuple[Floats, NDArray[Any], Ints]:

@@ -57,15 +57,20 @@ class Ledger:
         self._keep_if_unchecked(name)
         write(self._entry(name), checksum(self.folder / name))
 
-    def sweep(self, keep: Collection[str], beside: Collection[str] = ()) -> None:
-        """Delete an earlier run's tables, figures and files `beside`, lest they pass for new."""
+    def discard(self, names: Iterable[str]) -> None:
+        """Delete those that are Luciola's."""
+        for name in filter(self.owns, names):
+            self._keep_if_unchecked(name)
+            (self.folder / name).unlink()
+            self._entry(name).unlink(missing_ok=True)
+
+    def sweep(self, keep: Collection[str]) -> None:
+        """Delete an earlier run's other tables and figures, lest they pass for this run's."""
         entries = [path.relative_to(self._entries) for path in self._entries.glob("*/*.sha256")]
         names = {entry.with_suffix("").as_posix() for entry in entries} | self._listed_in_format_1
-        for name in {*names, *beside} - set(keep):
-            if name.split("/")[0] in ("tables", "figures", "readme", *beside) and self.owns(name):
-                self._keep_if_unchecked(name)
-                (self.folder / name).unlink()
-                self._entry(name).unlink(missing_ok=True)
+        self.discard(
+            n for n in names - set(keep) if n.split("/")[0] in ("tables", "figures", "readme")
+        )
         for name in self._listed_in_format_1:
             if self.owns(name):
                 self.adopt(name)

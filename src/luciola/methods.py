@@ -51,6 +51,8 @@ class Method:
 
 FAIR_SHARE = 0.9
 """An optimizer that spends less of its budget is at a disadvantage that must be stated."""
+STARTS = 10
+"""For k-means and Cooper's method: as many as a user would give them."""
 STRONG_BASELINES = ("cma-es", "de", "l-shade")
 
 
@@ -137,6 +139,10 @@ _RECORDS = [
     Method("majority", "Majority vote"),
     Method("equal", "Equal weights"),
     Method("grid", "Grid"),
+    # Clustering's yardsticks.
+    Method("k-means", "k-means"),
+    Method("cooper", "Cooper's method"),
+    Method("best-known", "Best known"),
     *(Method(f"weka-{name}", path.partition(".")[2]) for name, path in WEKA_CLASSES.items()),
 ]
 METHODS = {method.name: method for method in _RECORDS}

@@ -26,22 +26,22 @@ def adapt(source: Any, settings: Mapping[str, Any]) -> Any:
 def adapter_for(source: Any) -> str:
     """As `file:Class`; empty for anything else."""
     kind = source if isinstance(source, type) else type(source)
-    if hasattr(kind, "fit") or _has_search(source):
+    if hasattr(kind, "fit") or _has_method(source, "search", 2):
         return ""
     bases = [(base.__module__.partition(".")[0], base.__name__) for base in kind.__mro__]
     if found := [_BASE_CLASSES[base] for base in bases if base in _BASE_CLASSES]:
         return found[0]
     # pygmo has no base class: an algorithm is one of its own, or anything with evolve(population).
-    if any(library == "pygmo" for library, _ in bases) or hasattr(kind, "evolve"):
+    if any(library == "pygmo" for library, _ in bases) or _has_method(source, "evolve", 1):
         return "pygmo:Pygmo"
     is_function = callable(source) and not isinstance(source, type)
     return "evolopy:Evolopy" if is_function and takes(source, *range(6)) else ""
 
 
-def _has_search(source: Any) -> bool:
-    """An author's subclass of a library's optimizer may use that name for a step of its own."""
-    unbound = [None] * isinstance(source, type)
-    return hasattr(source, "search") and takes(source.search, *unbound, "problem", "rng")
+def _has_method(source: Any, name: str, arguments: int) -> bool:
+    """The arguments count, since an author may use such a name for a step of their own."""
+    arguments += isinstance(source, type)
+    return hasattr(source, name) and takes(getattr(source, name), *range(arguments))
 
 
 def takes(function: Any, *arguments: object) -> bool:

@@ -17,7 +17,7 @@ from luciola.seeding import seeded_globals
 
 POPULATION = 20
 """That of our own optimizers, for a form that has no default."""
-_TRIALS = 10, 20  # iterations
+_SHORT, _LONG = 10, 100  # iterations of a trial
 
 
 class Function:
@@ -65,20 +65,25 @@ class Adapter(ABC):
     def iterations_for(self, problem: Problem) -> int:
         """As many as spend the budget, so that a schedule over the iterations runs to its end.
 
-        An iteration's cost is the algorithm's secret, so two short runs on a bowl measure it.
+        An iteration's cost is the algorithm's secret, so short runs on a bowl measure it.
         """
         size = problem.dimension, problem.budget
         if size not in self._iterations:
-            few, more = _TRIALS
             with clock.stopped():
-                first, second = (self._spent(problem, iterations) for iterations in _TRIALS)
-            if second > first:
-                each = (second - first) / (more - few)
-                iterations = few + math.ceil((problem.budget - first) / each)
-            else:  # it stops by a rule of its own, or an iteration costs many budgets
-                iterations = problem.budget if first < problem.budget else 1
+                try:
+                    iterations = self._estimate(problem, _SHORT, 2 * _SHORT)
+                    if iterations > 3 * _LONG:  # long enough to see work that is done now and then
+                        iterations = self._estimate(problem, _SHORT, _SHORT + _LONG)
+                except ArithmeticError:  # as from a progress line every `iterations // 20`
+                    iterations = self._estimate(problem, _LONG, 2 * _LONG)
             self._iterations[size] = max(1, iterations)
         return self._iterations[size]
+
+    def _estimate(self, problem: Problem, few: int, more: int) -> int:
+        first, second = self._spent(problem, few), self._spent(problem, more)
+        if second <= first:  # it stops by a rule of its own, or an iteration costs many budgets
+            return problem.budget if first < problem.budget else 1
+        return few + math.ceil((problem.budget - first) * (more - few) / (second - first))
 
     def _spent(self, like: Problem, iterations: int) -> int:
         trial = Problem(
@@ -89,7 +94,11 @@ class Adapter(ABC):
             clips=True,
         )
         with suppress(SearchEnded), seeded_globals(0, self.source):
-            self.run(Function(trial), 0, iterations)
+            try:
+                self.run(Function(trial), 0, iterations)
+            except Exception as error:
+                error.add_note(f"(in a trial of {iterations} iterations, which counts their cost)")
+                raise
         return trial.evaluations
 
     def made(self, **more: Any) -> Any:

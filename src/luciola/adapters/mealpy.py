@@ -27,8 +27,10 @@ class Mealpy(Adapter):
         self._optimizer()
 
     def run(self, function: Function, seed: int, iterations: int) -> None:
-        optimizer = self._optimizer()
-        # Set afterwards, since constructors check other settings against it.
+        try:
+            optimizer = self._optimizer(epoch=iterations)
+        except ValueError:  # a few constructors check other settings against it
+            optimizer = self._optimizer()
         optimizer.epoch = iterations
         bounds = FloatVar(lb=function.low, ub=function.high)
         # mealpy shows a progress bar unless it logs to the console, so it logs, and is muted.
@@ -40,9 +42,10 @@ class Mealpy(Adapter):
         finally:
             logging.disable(muted)
 
-    def _optimizer(self) -> Any:
+    def _optimizer(self, **length: int) -> Any:
         if not isinstance(self.source, type):
             return deepcopy(self.source)
         parameters = inspect.signature(self.source).parameters.values()
         required = {p.name for p in parameters if p.default is p.empty} - set(self.settings)
-        return self.made(**{name: value for name, value in _USUAL.items() if name in required})
+        usual = {name: value for name, value in _USUAL.items() if name in required}
+        return self.made(**usual | (length if "epoch" in {p.name for p in parameters} else {}))

@@ -26,8 +26,8 @@ class Pygmo(Adapter):
     iterations_setting = "gen"
 
     def check(self) -> None:
-        self._population = self.settings.pop("population", POPULATION)
-        require_count("population", self._population)
+        self.population = self.settings.pop("population", POPULATION)
+        require_count("population", self.population)
         if not isinstance(self.source, type):
             self.require_no_settings()
         self._takes_generations = isinstance(self.source, type) and self._can_take(gen=1)
@@ -48,7 +48,7 @@ class Pygmo(Adapter):
         algorithm = self._algorithm(generations)
         if algorithm.has_set_seed():
             algorithm.set_seed(seed + 1)  # not the population's, whose draws it would repeat
-        return algorithm, pygmo.population(_Problem(function), self._population, seed=seed)
+        return algorithm, pygmo.population(_Problem(function), self.population, seed=seed)
 
     def _algorithm(self, generations: int) -> Any:
         if isinstance(self.source, pygmo.algorithm):

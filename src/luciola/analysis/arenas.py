@@ -8,6 +8,7 @@ import pandas as pd
 
 from luciola.analysis import statistics
 from luciola.analysis.comparison import by_dataset
+from luciola.analysis.design import Design
 from luciola.analysis.gaps import FUNCTION_FLOOR, GAP_FLOOR
 from luciola.analysis.measures import Measure
 from luciola.protocol.classify import MAIN
@@ -26,11 +27,24 @@ class Arena:
     floor: float = 0.0
     """Set where values span orders of magnitude. All under it count as equal."""
     higher_is_better: bool = False
+    is_split: bool = True
+    """Whether its runs are splits of the rows."""
+
+    @property
+    def is_ranked(self) -> bool:
+        """Whether its test is Wilcoxon's."""
+        return bool(self.floor) or not self.is_split
+
+    def size(self, design: Design) -> tuple[int, str]:
+        """How often a method meets each problem, and what one such run is called."""
+        if self.problem == "function":
+            return design.count("function_runs"), "run"
+        return design.splits, design.resampling.unit if self.is_split else "run"
 
     @property
     def test(self) -> str:
-        if self.floor:
-            return "Wilcoxon's signed-rank test on the logarithms"
+        if self.is_ranked:
+            return "Wilcoxon's signed-rank test" + " on the logarithms" * bool(self.floor)
         return "the corrected paired t-test (Nadeau and Bengio)"
 
     def runs_in(self, runs: pd.DataFrame) -> pd.DataFrame:
@@ -57,7 +71,7 @@ class Arena:
         for problem, scores in self.scores(runs):
             losses = self.losses(scores)
             gain = (losses[rival] - losses[method]).to_numpy()
-            if self.floor:
+            if self.is_ranked:
                 found[problem] = statistics.signed_rank(gain), statistics.leans_positive(gain)
             else:
                 sizes = runs[runs["dataset"] == problem][["test_rows", "train_rows"]].sum()
@@ -79,6 +93,7 @@ ON_FUNCTIONS = Arena(
     "on standard test functions",
     "function",
     FUNCTION_FLOOR,
+    is_split=False,
 )
 
 

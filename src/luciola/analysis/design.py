@@ -45,12 +45,6 @@ class Design:
             return int(min(self.settings[key], self.settings["splits"]))
         return int(self.settings[key]) if key else 1
 
-    def runs_on(self, problem: str) -> tuple[int, str]:
-        """How often a method meets each "set" or "function", and what one such run is called."""
-        if problem == "function":
-            return self.count("function_runs"), "run"
-        return self.splits, self.resampling.unit
-
     def evaluations(self, times: float = 1.0, key: str = "budget") -> int:
         return max(1, round(times * self.count(key)))
 

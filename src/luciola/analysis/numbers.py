@@ -18,17 +18,24 @@ _FORMULA = re.compile(r"[=+\-@\t\r](?![\d.]+$)")
 
 
 class Numbers:
-    """Values by table, data set, method and statistic, kept to six significant digits."""
+    """Values by table, data set, method and statistic, by default to six significant digits."""
 
     def __init__(self, values: Mapping[Key, float] | None = None) -> None:
         self._values = dict(values or {})
 
-    def add(self, table: str, dataset: str, method: str, statistics: Mapping[str, float]) -> None:
+    def add(
+        self,
+        table: str,
+        dataset: str,
+        method: str,
+        statistics: Mapping[str, float],
+        digits: int = 6,
+    ) -> None:
         """Record the statistics. One that is undefined, such as one split's spread, is left out."""
         for statistic, value in statistics.items():
             if math.isfinite(value):
                 whole = float(value).is_integer() and abs(value) < 1e12
-                rounded = float(value) if whole else float(f"{value:.6g}")
+                rounded = float(value) if whole else float(f"{value:.{digits}g}")
                 self._values[table, dataset, method, statistic] = rounded + 0.0
 
     def __getitem__(self, key: Key) -> float:

@@ -4,20 +4,18 @@ J. Senthilnath, S. N. Omkar and V. Mani (2011), Clustering using firefly algorit
 study, Swarm and Evolutionary Computation 1, 164-171.
 """
 
-from copy import copy
 from typing import Any, Self
 
 from numpy.typing import ArrayLike, NDArray
 from scipy.spatial.distance import cdist
-from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.base import BaseEstimator, ClassifierMixin
 
-from luciola.adapters import adapter_for
 from luciola.arrays import Floats
 from luciola.centroids.placing import Centroids
-from luciola.estimators import rows_to_classify, training_data
+from luciola.estimators import HoldsOptimizer, rows_to_classify, training_data
 
 
-class CentroidClassifier(ClassifierMixin, BaseEstimator, Centroids):
+class CentroidClassifier(HoldsOptimizer, ClassifierMixin, BaseEstimator, Centroids):
     """One centroid for each class; a row goes to the nearest, and a tie to the first class.
 
     Parameters
@@ -47,12 +45,6 @@ class CentroidClassifier(ClassifierMixin, BaseEstimator, Centroids):
 
     scores_are_distances = True
     """They are in the inputs' units, so an ensemble takes this learner's votes, not its scores."""
-
-    def __sklearn_clone__(self) -> Self:
-        if not adapter_for(self.optimizer):
-            return super().__sklearn_clone__()
-        # Some libraries' objects cannot be copied, and no fit changes one, so it is shared.
-        return clone(copy(self).set_params(optimizer="fa")).set_params(optimizer=self.optimizer)
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         rows, classes, labels = training_data(self, X, y)

@@ -1,4 +1,4 @@
-"""What the optimizers minimise: Eq. 7, and its mix with the training error."""
+"""What the optimizers minimise: Eq. 7, its mix with the error, and the sum without labels."""
 
 import math
 from typing import Any
@@ -58,6 +58,17 @@ class Mixed(Distance):
 
     def _score(self, points: Floats, low: Floats, span: Floats) -> Floats:
         return _error_and_distance(points, low, span, *self._blocks, self._count, self._diagonal)
+
+
+class SumOfDistances(Distance):
+    """From each row to its nearest centre, with no labels. Not convex."""
+
+    def __init__(self, rows: Floats, clusters: int) -> None:
+        super().__init__(rows, np.zeros(len(rows), dtype=np.intp))
+        self.classes, self.dimension = clusters, clusters * rows.shape[1]
+
+    def _score(self, points: Floats, low: Floats, span: Floats) -> Floats:
+        return _sum_to_nearest(points, low, span, *self._blocks[:2])
 
 
 OBJECTIVES = {"distance": Distance, "mixed": Mixed}
@@ -189,6 +200,26 @@ def _error_and_distance(
             store(sums, p, multiply_add(loss_p, weight, load(sums, p)))
             store(sums, p + 1, multiply_add(loss_q, weight, load(sums, p + 1)))
     return _lane_means(sums, len(points), 2 * count)
+
+
+@kernel
+def _sum_to_nearest(
+    points: Floats, low: Floats, span: Floats, blocks: Floats, filled: Floats
+) -> Floats:
+    centres = _to_centroids(points, low, span)
+    sums = np.zeros((len(points) + 1, WIDTH))
+    for block in range(len(blocks)):
+        weight = load(filled, block)
+        for p in range(0, len(points), 2):
+            q = min(p + 1, len(points) - 1)
+            least_p, least_q = _squared_distances(blocks, block, centres, p, q, 0)
+            for c in range(1, centres.shape[1]):
+                to_p, to_q = _squared_distances(blocks, block, centres, p, q, c)
+                least_p = where_less(to_p, least_p, to_p, least_p)
+                least_q = where_less(to_q, least_q, to_q, least_q)
+            store(sums, p, multiply_add(sqrt(least_p), weight, load(sums, p)))
+            store(sums, p + 1, multiply_add(sqrt(least_q), weight, load(sums, p + 1)))
+    return _lane_means(sums, len(points), 1)
 
 
 @kernel

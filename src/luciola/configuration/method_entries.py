@@ -15,7 +15,15 @@ from luciola.protocol.building import is_optimizer, load
 
 _OWN_METHOD = re.compile(r"(?:(?P<name>.+?)=)?(?P<source>[\w.-]+:[\w.]+)(?P<call>\(.*\))?")
 # Built-in names that a stored configuration may have given to a method of its own.
-_FREE_IN_FORMAT_1 = ("fa-textbook", "base-network", "majority-class", *STRONG_BASELINES)
+_FREE_IN_FORMAT_1 = (
+    "fa-textbook",
+    "base-network",
+    "majority-class",
+    *STRONG_BASELINES,
+    "k-means",
+    "cooper",
+    "best-known",
+)
 _EXAMPLE = "module:Name or label=module:Name(setting=1)"
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from luciola.datasets.catalogue import CATALOGUE, TARGET
 from luciola.datasets.downloads import Downloader
@@ -48,6 +49,8 @@ def gather(
         copy = fetch(name, options, cache, downloader) if options.is_address else None
         reading = read_own(options, cache, copy)
         frame, target, notes = reading.data, reading.target, reading.notes
+        if target is None:  # one class, with no name
+            target = pd.Series("", frame.index)
     else:
         from luciola.datasets.sources import cache_folder, load_table
 

@@ -24,7 +24,7 @@ LIMITS = {
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """Each field is a key of an entry in `extra_datasets`, and most are flags of `compare`."""
+    """All but the last are keys of an entry in `extra_datasets`, and most are flags too."""
 
     file: str
     target: str | None = None
@@ -40,6 +40,7 @@ class ReadOptions:
     nominal: Sequence[str] = ()
     numeric: Sequence[str] = ()
     sha256: str | None = None
+    needs_target: bool = True
 
     def __post_init__(self) -> None:
         if self.decimal is not None:

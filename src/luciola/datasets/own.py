@@ -53,8 +53,6 @@ def read_own(
     options: ReadOptions,
     cache: Path | None = None,
     copy: Path | None = None,
-    *,
-    needs_target: bool = True,
 ) -> Reading:
     """`copy` is where the file lies, if the options give its address."""
     with naming(options.file):
@@ -64,7 +62,7 @@ def read_own(
             target = find(target, names, "target")
             if any(name.startswith(f"{target} (") and name not in sheet.names for name in names):
                 raise LuciolaError(f"Several columns are named {target!r}; rename all but one.")
-        elif needs_target:
+        elif options.needs_target:
             raise LuciolaError(
                 f"Name the class column with --target. The columns: {listed(names)}."
             )

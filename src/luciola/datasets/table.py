@@ -13,7 +13,9 @@ from luciola.datasets.own import Reading, read_own
 from luciola.errors import LuciolaError, require_choice
 
 _OPTIONS = [
-    f.name for f in fields(ReadOptions) if f.name not in ("file", "target", "name", "sha256")
+    f.name
+    for f in fields(ReadOptions)
+    if f.name not in ("file", "target", "name", "sha256", "needs_target")
 ]
 _LISTS = ("missing", "drop", "nominal", "numeric")
 
@@ -55,7 +57,7 @@ def read_table(
             given[name] = value if isinstance(value, bool | None) else str(value)
     if like is None:
         named = None if target is None else str(target)
-        return Bunch(**vars(read_own(ReadOptions(file, named, **given), needs_target=False)))
+        return Bunch(**vars(read_own(ReadOptions(file, named, **given, needs_target=False))))
     if not isinstance(like, Bunch) or "layout" not in like:
         raise LuciolaError("like must be what read_table returned for the training file.")
     first = Reading(like.data, like.target, like.notes, like.layout)

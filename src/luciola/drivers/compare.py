@@ -1,4 +1,4 @@
-"""`luciola compare`: a whole plan, with no workflow engine."""
+"""`luciola compare` and `cluster`: a whole plan, with no workflow engine."""
 
 import sys
 from collections.abc import Sequence
@@ -14,7 +14,9 @@ from luciola.ledger import Ledger
 from luciola.pipeline import runs, stages
 from luciola.pipeline.plan import PAPER, PLAN, Plan
 from luciola.pipeline.planning import make_plan
+from luciola.protocol.cluster import Cluster
 from luciola.protocol.job import Job
+from luciola.protocol.minimizing import Minimize
 from luciola.report import contents
 from luciola.report.pdf import has_pdflatex
 from luciola.report.section import SECTION_PDF, SECTION_TEX
@@ -26,11 +28,13 @@ _SLOW_BYTES = 20_000_000
 _BAR = "{desc}: {n_fmt}/{total_fmt} jobs [{elapsed}]{postfix}"
 
 
-def compare(settings: Settings, out: Path, cores: int, rerun: Sequence[str]) -> None:
+def compare(
+    settings: Settings, out: Path, cores: int, rerun: Sequence[str], only: str = ""
+) -> None:
     if (out / "data/reported.csv").exists():
         raise LuciolaError(f"{out} holds Luciola's own tables; choose another folder with --out.")
     require_writable(out)
-    plan = make_plan(settings, out / "results", out)
+    plan = make_plan(settings, out / "results", out, only=only)
     stages.require_free(plan)
     runs.forget_methods(plan, rerun)
     # The user's files come first, since a fault in one should leave nothing behind.
@@ -48,11 +52,13 @@ def compare(settings: Settings, out: Path, cores: int, rerun: Sequence[str]) -> 
         if name not in (PLAN, PAPER) and not stage.is_done():
             stages.make(plan, name)
     has_section = bool(settings["proposed"]) and Ledger(out).owns(SECTION_TEX)
-    if has_section and has_pdflatex() and not plan.stages[PAPER].is_done():
-        stages.make(plan, PAPER)
+    if not plan.stages[PAPER].is_done():
+        Ledger(out).discard(["paper.pdf", "paper.log"])  # an earlier run's
+        if has_section and has_pdflatex():
+            stages.make(plan, PAPER)
     numbers, design = stages.numbers_of(plan, plan.needs), plan.design()
-    if tables := plan.studies[0].tables(numbers, design):
-        print(to_text(next(iter(tables.values()))))
+    tables = [*plan.studies[0].tables(numbers, design).values()]
+    print("\n\n".join(map(to_text, tables[: 2 if only else 1])))
     for caution in contents.cautions(plan.studies, numbers, design):
         print(f"\nWarning: {caution}")
     sys.stdout.flush()
@@ -89,5 +95,6 @@ def _about(job: Job) -> str:
     who = job.methods[0].name if len(job.methods) == 1 else ""
     study = job.task.name * (job.task.name != "main")
     where = f"on {job.datasets[0].name}" if len(job.datasets) == 1 else ""
-    splits = f"{job.task.resampling.unit}s {job.first_split + 1}-{job.end_split}"
+    unit = "run" if isinstance(job.task, Cluster | Minimize) else job.task.resampling.unit
+    splits = f"{unit}s {job.first_split + 1}-{job.end_split}"
     return f"{' '.join(filter(None, [study, who, where]))}, {splits}"

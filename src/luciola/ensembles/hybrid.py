@@ -18,13 +18,13 @@ from luciola.ensembles.clustered import ClusteredEnsembleClassifier
 from luciola.ensembles.complementary import ComplementaryEnsembleClassifier
 from luciola.ensembles.vote import YARDSTICKS, choose_vote
 from luciola.errors import LuciolaError, require_choice, require_count
-from luciola.estimators import rows_to_classify, training_data
+from luciola.estimators import HoldsOptimizer, rows_to_classify, training_data
 from luciola.optimizers.names import NAMES
 from luciola.optimizers.problem import Optimizer
 from luciola.seeding import Seed, generator
 
 
-class HybridEnsembleClassifier(VotingClassifier):
+class HybridEnsembleClassifier(HoldsOptimizer, VotingClassifier):
     """A weighted sum of the complementary, class-specific and clustered ensembles' confidences.
 
     The weights minimise the error of out-of-fold confidences on the training rows, because

@@ -19,8 +19,16 @@ from luciola.protocol.building import reach_users_modules
 from luciola.protocol.job import Job
 from luciola.storage import checksum
 
-_AFTER_THE_RUNS = ("analysis", "report")
-_AROUND_THE_RUNS = ("studies", "configuration", "pipeline", "drivers", "committed", "cli.py")
+_AFTER_THE_RUNS = ("analysis", "audit", "report")
+_AROUND_THE_RUNS = (
+    "studies",
+    "configuration",
+    "pipeline",
+    "drivers",
+    "committed",
+    "cli.py",
+    "commands.py",
+)
 _NOT_COMPUTING = _AFTER_THE_RUNS + _AROUND_THE_RUNS
 
 

@@ -12,6 +12,7 @@ from luciola.analysis.design import Design
 from luciola.methods import Method
 from luciola.pipeline.plan import Plan
 from luciola.protocol.classify import Classify
+from luciola.protocol.cluster import Cluster
 from luciola.protocol.confidences import ENSEMBLES
 from luciola.protocol.functions import SUITES
 from luciola.protocol.minimizing import Minimize
@@ -77,11 +78,13 @@ def plan_notice(plan: Plan, design: Design, cores: int) -> str:
         is_mixed = isinstance(job.task, Classify) and job.task.objective == "mixed"
         for info in (sizes[s.name] for s in job.datasets if s.name in sizes):
             rows, classes = job.task.resampling.training_size(info.rows), len(info.classes)
-            for method in job.methods if not isinstance(job.task, Weigh) else []:
+            methods, passes = job.methods, classes if is_mixed else 1
+            if isinstance(job.task, Cluster):  # its other methods are cheap, or cap their own work
+                classes = job.task.clusters if isinstance(job.task.clusters, int) else classes
+                methods, rows, passes = [m for m in methods if m.is_optimizer], info.rows, classes
+            for method in methods if not isinstance(job.task, Weigh) else []:
                 if not (isinstance(job.task, Parts) and method.name in ENSEMBLES):
-                    each = fit_seconds(
-                        method, rows, info.inputs, classes, job.budget, classes if is_mixed else 1
-                    )
+                    each = fit_seconds(method, rows, info.inputs, classes, job.budget, passes)
                     by_method["hybrid" if job.after else method.name] += fits * each
     total = sum(by_method.values())
     if not (text := notice(total / cores)):
@@ -90,9 +93,10 @@ def plan_notice(plan: Plan, design: Design, cores: int) -> str:
         f"{label(name).rstrip('†')} {100 * seconds / total:.0f}%"
         for name, seconds in sorted(by_method.items(), key=lambda share: -share[1])[:3]
     ]
-    fewer = "--folds" if design.settings["folds"] else "--splits"
+    fewer = "--runs" if plan.only else "--folds" if design.settings["folds"] else "--splits"
+    sides = "" if plan.only else "pass --side-studies none, "
     return (
         f"{text} That is on {cores} core(s); the largest shares are {listed(dearest)}. To shorten "
-        f"it, leave methods out with --methods, lower {fewer} or --budget, pass --side-studies "
-        "none, or raise --cores. Finished jobs are kept if you interrupt it."
+        f"it, leave methods out with --methods, lower {fewer} or --budget, {sides}"
+        "or raise --cores. Finished jobs are kept if you interrupt it."
     )

@@ -44,6 +44,8 @@ class Plan:
     folder: Path
     """Where the tables, figures and report go."""
     is_extended: bool = False
+    only: str = ""
+    """The one study that it has, if it is held to one."""
     sets: dict[str, tuple[DatasetFile, ReadOptions | None]] = field(default_factory=dict)
     sets_of: dict[str, list[str]] = field(default_factory=dict)
     """The sets of the settings, under "", and those of each study's own configuration."""

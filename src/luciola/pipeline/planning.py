@@ -28,12 +28,19 @@ from luciola.studies import Experiment, Study, all_studies
 
 
 def make_plan(
-    settings: Settings, results: Path, folder: Path, *, extended: bool = False, sample: bool = False
+    settings: Settings,
+    results: Path,
+    folder: Path,
+    *,
+    extended: bool = False,
+    sample: bool = False,
+    only: str = "",
 ) -> Plan:
-    plan, code = Plan(settings, methods_of(settings), results, folder, extended), Code()
+    """With `only`, it has that study alone, which must need no labels."""
+    plan, code = Plan(settings, methods_of(settings), results, folder, extended, only), Code()
     plan.code = code.digest(code.package)
     _add_sets(plan, "", settings, code)
-    for name in all_studies():
+    for name in [only] if only else all_studies():
         study = plan.study(name)
         if not study.is_extended:
             if name in settings["side_studies"] or not study.is_side_study:
@@ -79,6 +86,7 @@ def set_name(name: str, options: ReadOptions | None, code: Code) -> str:
 def _add_sets(plan: Plan, configuration: str, settings: Settings, code: Code) -> None:
     plan.sets_of[configuration] = []
     for name, options in (dict.fromkeys(settings["datasets"]) | own_datasets(settings)).items():
+        options = options and replace(options, needs_target=not plan.only)
         stem, pinned = set_name(name, options, code), "" if options else CATALOGUE[name].table_hash
         by_address = bool(options and options.is_address)
         plan.sets[stem] = DatasetFile(name, f"data/{stem}.npz", pinned, by_address), options
@@ -109,7 +117,7 @@ def _add_study(
 def _whole_jobs(experiment: Experiment, design: Design, sets: list[DatasetFile]) -> Iterator[Job]:
     groups: list[list[DatasetFile]] = [[]]
     if wanted := experiment.sets:
-        sets = [dataset for dataset in sets if wanted(dataset)]
+        sets = [dataset for dataset in sets if wanted(dataset) and experiment.task.takes(dataset)]
         # A user's file has jobs of its own, so that adding or editing one keeps all the other work.
         groups = [[s for s in sets if s.pinned_hash], [s for s in sets if s.by_address]]
         groups += [[s] for s in sets if not (s.pinned_hash or s.by_address)]
@@ -172,7 +180,7 @@ def _add_batches_after(
 def _add_stages(plan: Plan, code: Code) -> None:
     everything = code.package | code.reached(["luciola.pipeline.stages"])
     changes = [study.changes for study in plan.studies]
-    setup = [plan.settings, changes, code.versions(everything)]
+    setup = [plan.settings, plan.only, changes, code.versions(everything)]
     studies = {file for file in code.package if file.parent.name == "studies"}
 
     def sets(*configurations: str) -> list[Path]:

@@ -70,7 +70,8 @@ def make(plan: Plan, name: str) -> None:
         for file, content in files.items():
             ledger.write(file, content)
         if name == REPORT:
-            ledger.sweep(keep=files, beside=SECTION_FILES)
+            ledger.sweep(keep=files)
+            ledger.discard(file for file in SECTION_FILES if file not in files)
     else:
         shutil.rmtree(folder := plan.part(name), ignore_errors=True)
         folder.mkdir(parents=True, exist_ok=True)
@@ -118,8 +119,11 @@ def _design(plan: Plan, stage: str) -> Design:
 
 def _plan(plan: Plan) -> Made:
     design = _design(plan, PLAN)
-    for info in design.datasets:
+    for info in design.datasets if not plan.only else ():
         design.resampling.require_test_rows(info.name, info.class_sizes)
+    for task, dataset in ((job.task, s) for job in plan.jobs.values() for s in job.datasets):
+        if dataset.name not in design.missing and (plan.results / dataset.file).exists():
+            task.check(dataset, plan.results)
     methods = [
         {"name": m.name, "is_optimizer": m.is_optimizer, "own": m.own}
         | {"definition": definition(m, design.count(m.budget))}

@@ -4,12 +4,13 @@ import inspect
 import os
 import sys
 from contextlib import nullcontext
+from dataclasses import replace
 from functools import reduce
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from luciola.adapters import EVOLOPY_FORM, adapt
+from luciola.adapters import EVOLOPY_FORM, adapt, adapter_for
 from luciola.errors import LuciolaError, unknown
 from luciola.methods import Method
 from luciola.seeding import seeded_globals
@@ -82,11 +83,11 @@ def _make(found: Any, method: Method) -> Any:
 
 def _is_factory(found: Any, method: Method) -> bool:
     """A function that needs no more than its settings makes the method, and is not one."""
-    if not inspect.isfunction(found):
+    if isinstance(found, type) or not callable(found) or _is_method(found):
         return False
     try:
         inspect.signature(found).bind(**method.settings)
-    except TypeError:
+    except (TypeError, ValueError):
         return False
     return True
 
@@ -110,6 +111,9 @@ def definition(method: Method, budget: int) -> str:
     if method.own:
         arguments = ", ".join(f"{name}={value!r}" for name, value in method.settings.items())
         others = "".join(f"; also {name} in {v}" for name, v in method.other_values.items())
+        if adapter_for(getattr(made := load(replace(method, is_clipped=False)), "source", None)):
+            others += f"; a population of {made.population}" if hasattr(made, "population") else ""
+            others += "; its length follows from the budget"
         return f"{method.source}({arguments}){others}"
     return repr(load(method) if method.is_optimizer else make_classifier(method, budget))
 

@@ -40,6 +40,12 @@ class Task(ABC):
             task = replace(task, preprocessing=Preprocessing(settings["scaling"]))
         return task
 
+    def takes(self, dataset: "DatasetFile") -> bool:
+        return True
+
+    def check(self, dataset: "DatasetFile", results: Path) -> None:  # noqa: B027
+        """Refuse a set that it cannot work on, before any job starts."""
+
     @abstractmethod
     def run(self, job: "Job", results: Path) -> Iterator[Run]:
         """One row for each run. Import what is needed first: the thread limit is set after."""

@@ -49,7 +49,7 @@ class Document:
     sections: list[Section]
     appendix: list[Section]
     terms: Mapping[str, str]
-    opening = OPENING
+    opening: str
 
     def cite(self, name: str, kind: type = Table) -> str:
         """What a table or figure is called, such as Table 3."""
@@ -99,7 +99,10 @@ def compose(
         terms["Clipped"] = "A point outside the box was scored at the nearest point inside."
     name = design.settings["study"]
     title = "Luciola: " + ("a replication of two swarm classifiers" if name == "main" else name)
-    return Document(title, [*warnings, *failures], sections, appendix, terms)
+    opening = OPENING
+    if len(studies) == 1 and studies[0].opening:
+        opening, terms = studies[0].opening, dict(studies[0].terms)
+    return Document(title, [*warnings, *failures], sections, appendix, terms, opening)
 
 
 def _of_studies(

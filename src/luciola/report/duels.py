@@ -1,5 +1,6 @@
 """The claim that one method beats another, tested on each problem by itself."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import pandas as pd
@@ -16,6 +17,7 @@ class Duel(Claim):
     rival: str = "fa"
     arena: Arena = ON_FUNCTIONS
     table: str = "functions"
+    select: Callable[[pd.DataFrame], pd.DataFrame] = lambda runs: runs
     rule = (
         "Where each set or function is tested by itself, a claim is supported if the method is "
         "significantly better on most and worse on none (a paired test at 5%, with Holm's "
@@ -27,7 +29,9 @@ class Duel(Claim):
         return f"{self.arena.name}:{self.method}:{self.rival}"
 
     def count(self, numbers: Numbers, runs: pd.DataFrame) -> None:
-        for problem, evidence in self.arena.duel(runs, self.method, self.rival).items():
+        for problem, evidence in self.arena.duel(
+            self.select(runs), self.method, self.rival
+        ).items():
             numbers.add(self.key, problem, self.rival, evidence)
 
     def outcome(self, numbers: Numbers) -> tuple[list[str], list[str], list[str]]:
@@ -40,8 +44,8 @@ class Duel(Claim):
         return better, [name for name in problems if name not in better + worse], worse
 
     def too_few(self, numbers: Numbers, design: Design) -> str:
-        runs, noun = design.runs_on(self.arena.problem)
-        if self.arena.floor:
+        runs, noun = self.arena.size(design)
+        if self.arena.is_ranked:
             return too_few(runs, noun, tests=len(numbers.datasets(self.key)))
         return f"One {noun} is too few for a test." * (runs < 2)
 
@@ -58,10 +62,10 @@ class Duel(Claim):
             f"Of {counted(len(problems), self.arena.problem)}, significantly better on "
             f"{_named(better)}; worse on {_named(worse)}."
         )
-        tested = f"{counted(*design.runs_on(self.arena.problem))} on each"
+        tested = f"{counted(*self.arena.size(design))} on each"
         if self.arena == ON_FUNCTIONS:
             tested += f", in {listed(map(str, design.settings['dimensions']))} dimensions"
-        if self.arena.floor:
+        if self.arena.is_ranked:
             tested += f", with {counted(design.evaluations(), 'evaluation')}"
         return Finding(
             f"{label(self.method)} beats {label(self.rival)} {self.arena.where}.",

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 MINUS = "\N{MINUS SIGN}"
 SIGNS = f"+/=/{MINUS}"
+_OPTIMUM = "A faint line stands for the exact optimum; where there is none, it is off the scale."
 _STATISTICS = {"best": "Best", "worst": "Worst", "mean": "Mean", "sd": "SD"}
 
 
@@ -79,7 +80,7 @@ class Results:
             rows.append(Row(["All", "Mean rank"], ranks, True, continues=True))
         problems = f"{self.arena.problem}s"
         note = (
-            f"{self.about} Over {counted(*design.runs_on(self.arena.problem))}; SD is the standard "
+            f"{self.about} Over {counted(*self.arena.size(design))}; SD is the standard "
             f"deviation, and the best mean is bold. Test: {label(self.method)} is significantly "
             f"better than the column's method (+), worse ({MINUS}), or neither (=), by "
             f"{self.arena.test} at 5%, with the p-value in brackets, Holm-corrected over the "
@@ -173,8 +174,7 @@ class Results:
         style.footnote(figure, "Evaluations", with_footnotes("", looks))
         return figure, (
             f"{self.title}, against evaluations: the median of "
-            f"{counted(*design.runs_on(self.arena.problem))}. The faint line stands for the exact "
-            "optimum, within rounding."
+            f"{counted(*self.arena.size(design))}. {_OPTIMUM}"
         )
 
     def boxes(self, runs: pd.DataFrame, design: Design) -> Drawn | None:
@@ -203,9 +203,9 @@ class Results:
                 self._in_powers(panel, "x")
         style.footnote(figure, self._axis, with_footnotes("", methods))
         return figure, (
-            f"{self.title}, over {counted(*design.runs_on(self.arena.problem))}. A box spans the "
+            f"{self.title}, over {counted(*self.arena.size(design))}. A box spans the "
             "middle half, with a bar at the median, and a whisker is at most 1.5 boxes long."
-            + " The faint line stands for the exact optimum."
+            + f" {_OPTIMUM}"
             * bool(self.arena.floor)
         )
 
@@ -219,6 +219,10 @@ class Results:
         from matplotlib.ticker import MaxNLocator
 
         line, axis = (panel.axhline, panel.yaxis) if side == "y" else (panel.axvline, panel.xaxis)
-        line(np.log10(self.arena.floor), color="0.8", linewidth=0.7, zorder=0)
+        low, high = sorted(axis.get_view_interval())
+        if low < np.log10(self.arena.floor) + 1:  # further off, it would squeeze the data flat
+            line(np.log10(self.arena.floor), color="0.8", linewidth=0.7, zorder=0)
+        elif high - low < 3:  # so that two powers of ten are in view
+            panel.set(**{f"{side}lim": (np.floor(low), max(np.ceil(high), np.floor(low) + 1))})
         axis.set_major_locator(MaxNLocator(3 if side == "x" else 4, integer=True))
         axis.set_major_formatter(style.powers_of_ten)

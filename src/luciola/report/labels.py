@@ -38,7 +38,7 @@ def signed(value: float) -> str:
 
 
 def scientific(value: float, floor: float = 0.0) -> str:
-    text = f"{value:.1e}".replace("e-0", "e-").replace("e+0", "e")
+    text = f"{max(value, floor):.1e}".replace("e-0", "e-").replace("e+0", "e")
     return f"<{text.replace('.0e', 'e')}" if value <= floor else text
 
 

@@ -1,7 +1,7 @@
 """The paper's figures: reading them, placing them among ours, and whether they are typical."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -11,49 +11,48 @@ from luciola.analysis import statistics
 from luciola.analysis.claims import Claim, Finding, Verdict
 from luciola.analysis.design import ALL, Design
 from luciola.analysis.numbers import Numbers
+from luciola.audit import claims
+from luciola.audit.error_rates import Rate, place
+from luciola.audit.printed import Printed
+from luciola.datasets.options import ReadOptions
 from luciola.errors import LuciolaError
 from luciola.locations import data_file
 from luciola.report.labels import counted, label
 from luciola.report.table import Cell
 
 FIGURES = "published.csv"
-STATUSES = ("recalled", "checked")
 
 
-def read_published(path: Path) -> pd.DataFrame:
-    layout = "dataset,method,cep,status"
-    try:
-        cells = pd.read_csv(path, dtype=str, keep_default_na=False, skip_blank_lines=False)
-        cells = cells.rename(columns=lambda name: name.strip().lower())[layout.split(",")]
-    except (ValueError, KeyError):
-        raise LuciolaError(f"{path} must be a CSV in UTF-8 with the columns {layout}.") from None
-    table = cells.fillna("").map(lambda cell: cell.strip().lower())
-    table = table[(table != "").any(axis=1)]
-    table = table.assign(cep=pd.to_numeric(table["cep"], errors="coerce"))
-    for fault, cure in (
-        (~table["cep"].between(0, 100), "cep must be a number from 0 to 100"),
-        (~table["status"].isin(STATUSES), "status must be recalled or checked"),
-        (table.duplicated(["dataset", "method"]), "this set and method have a figure already"),
-    ):
-        if fault.any():
-            raise LuciolaError(f"{path}, line {fault.idxmax() + 2}: {cure}.")
-    return table
+def read_published(path: Path) -> list[claims.Figure]:
+    """They are claims, as `luciola audit` reads them."""
+    figures, _ = claims.read_claims(ReadOptions(str(path)), {})
+    figures = [replace(f, dataset=f.dataset.lower(), method=f.method.lower()) for f in figures]
+    seen = set()
+    for figure in figures:
+        where = f"{path}: line {figure.line}:"
+        if figure.measure != "cep" or not (figure.method and figure.status):
+            raise LuciolaError(f"{where} each line needs a dataset, method, cep and status.")
+        if (figure.dataset, figure.method) in seen:
+            raise LuciolaError(f"{where} this set and method have a figure already.")
+        seen.add((figure.dataset, figure.method))
+    return figures
 
 
 def figures_for(sets: list[str]) -> Iterator[tuple[str, str, float, str]]:
     """Each set, method, figure and status; and a method's mean, if it has one for every set."""
-    published = read_published(data_file(FIGURES))
-    for method, figures in published[published["dataset"].isin(sets)].groupby("method", sort=False):
-        yield from figures[["dataset", "method", "cep", "status"]].itertuples(index=False)
-        if len(figures) == len(sets):
-            status = "checked" if (figures["status"] == "checked").all() else "recalled"
-            yield ALL, str(method), figures["cep"].mean(), status
+    published = [f for f in read_published(data_file(FIGURES)) if f.dataset in sets]
+    for method in dict.fromkeys(figure.method for figure in published):
+        own = [figure for figure in published if figure.method == method]
+        yield from ((f.dataset, method, float(f.value), f.status) for f in own)
+        if len(own) == len(sets):
+            status = "checked" if all(f.status == "checked" for f in own) else "recalled"
+            yield ALL, method, float(np.mean([float(f.value) for f in own])), status
 
 
 def placed(figure: float, status: str, ceps: pd.Series) -> dict[str, float]:
-    """How many splits do as well, and as badly. The paper prints two decimals, so ties count."""
-    ours, theirs = ceps.to_numpy().round(2), np.round(figure, 2)
-    counts = {"as_good": (ours <= theirs).sum(), "as_bad": (ours >= theirs).sum(), "of": len(ours)}
+    """The audit's counts of the splits that do as well and as badly, at two decimals."""
+    found = place(Rate.of(Printed.to_two_decimals(figure)), ceps.to_numpy())
+    counts = {"as_good": found.as_good, "as_bad": found.as_bad, "of": found.of}
     # The status is in the statistic's name, so that no figure can be shown without it.
     return {f"cep_{status}": figure} | counts | {"our_mean": ceps.mean(), "our_best": ceps.min()}
 
@@ -70,13 +69,17 @@ class Figure:
     def __str__(self) -> str:
         return f"{self.cep:.2f}{'*' * self.is_recalled}"
 
-    def cell(self, method: str, small: str = "", **more: float) -> Cell:
-        values = {f"published {method}": self.cep, f"{method} status": self.status, **more}
-        return Cell(str(self), small, values=values)  # type: ignore[arg-type]
+    def cell(self, method: str, small: str = "", **more: float | str) -> Cell:
+        values: dict[str, float | str] = {
+            f"published {method}": self.cep,
+            f"{method} status": self.status,
+            **more,
+        }
+        return Cell(str(self), small, values=values)
 
 
 def figure_in(numbers: Numbers, table: str, dataset: str, method: str) -> Figure | None:
-    for status in STATUSES:
+    for status in claims.STATUSES:
         if (cep := numbers.get(table, dataset, method, f"cep_{status}")) is not None:
             return Figure(cep, status)
     return None

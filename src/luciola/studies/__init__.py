@@ -104,6 +104,9 @@ class Study:
     """Whether it is about the paper's splits and scaling, whatever the configuration's are."""
     cautions: Callable[[Numbers, Design], Iterable[str]] = lambda numbers, design: ()
     """What must stand beside the result, in the terminal and atop the report."""
+    opening: str = ""
+    terms: Mapping[str, str] = field(default_factory=dict)
+    """These two head a report that has no other study."""
     why_not: Callable[[], str] = str
     """What keeps it from running on this machine, if anything does."""
 

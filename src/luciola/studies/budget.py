@@ -88,7 +88,9 @@ def gaps_table(numbers: Numbers, design: Design) -> Table:
         for row in median_rows(numbers, gaps(times), written, methods)
     ]
     note = with_footnotes(
-        f"Median over {design.splits_in_words()}. {bold_median(*design.runs_on('set'))}", methods
+        f"Median over {design.splits_in_words()}. "
+        + bold_median(design.splits, design.resampling.unit),
+        methods,
     )
     title, columns = "The gap to the exact optimum, by the budget", [label(m) for m in methods]
     return Table("budget_gap", title, ["Evaluations", "Set"], columns, rows, note)

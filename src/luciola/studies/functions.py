@@ -17,6 +17,7 @@ from luciola.report.labels import counted, label, listed, scientific, with_footn
 from luciola.report.table import Table
 from luciola.studies import Experiment, Study, optimizers
 
+_IDENTICAL = "identical_runs"
 _SUITES = {
     "classic": (
         "Standard test functions",
@@ -46,6 +47,18 @@ def about(design: Design) -> str:
 
 def count(numbers: Numbers, runs: pd.DataFrame, design: Design) -> None:
     add_medians(numbers, "functions", runs, "objective", FUNCTION_FLOOR)
+    added = runs[runs["method"].isin([method.name for method in design.methods if method.own])]
+    for (function, method), own in added.groupby(["dataset", "method"]):
+        if len(own) > 1 and own["curve"].map(tuple).nunique() == 1:
+            numbers.add(_IDENTICAL, function, method, {"runs": len(own)})
+
+
+def cautions(numbers: Numbers, design: Design) -> Iterator[str]:
+    for method in numbers.methods(_IDENTICAL):
+        yield (
+            f"{label(method)}'s runs on one function are all the same, so its deviations and tests "
+            "count one run as many. If it sets a seed of its own, take that out."
+        )
 
 
 def functions_table(numbers: Numbers, design: Design) -> Table:
@@ -55,7 +68,7 @@ def functions_table(numbers: Numbers, design: Design) -> Table:
         return f"{value:.0f}" if value >= 100 else f"{value:.2f}"
 
     methods = numbers.methods("functions")
-    runs = design.runs_on("function")
+    runs = design.splits, "run"
     note = f"{about(design)} Median over {counted(*runs)}. {bold_median(*runs)}"
     rows, columns = median_rows(numbers, "functions", written), [label(m) for m in methods]
     note = with_footnotes(note, methods)
@@ -90,5 +103,6 @@ STUDY = Study(
         Duel("srfa", "abc", place=65),
     ],
     claims_on_own=lambda method: [Duel(method.name, place=80)],
+    cautions=cautions,
     in_compare=False,
 )

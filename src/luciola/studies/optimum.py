@@ -46,7 +46,7 @@ def gap_table(numbers: Numbers, design: Design, name: str = "gap", where: str = 
         "An optimizer's value of Eq. 7 over the exact minimum, less 1, after "
         f"{design.settings['budget']:,} evaluations. Median over "
         f"{design.splits_in_words()}; a set is solved at {SOLVED_GAP:g} or "
-        "less. " + bold_median(*design.runs_on("set"))
+        "less. " + bold_median(design.splits, design.resampling.unit)
     )
     title, columns = f"The gap to the exact optimum{where}", [label(method) for method in methods]
     return Table(name, title, ["Set"], columns, rows, with_footnotes(note, methods))

@@ -235,7 +235,7 @@ def prose(numbers: Numbers, design: Design) -> Iterator[str]:
         ranked = sum(map(bool, findings.values())) + 1
         text = (
             f"{arena.heading}: over {counted(len(numbers.datasets(results.name)), arena.problem)}, "
-            f"with {counted(*design.runs_on(arena.problem))} of each, {name} has a mean rank of "
+            f"with {counted(*arena.size(design))} of each, {name} has a mean rank of "
             f"{results.rank(numbers, results.method).text} among {counted(ranked, 'method')}."
         )
         for verdict, opening in (

@@ -9,6 +9,8 @@ import pandas as pd
 from luciola.analysis import statistics
 from luciola.analysis.design import ALL, Design
 from luciola.analysis.numbers import Numbers
+from luciola.audit.error_rates import finding_for
+from luciola.audit.findings import Finding
 from luciola.protocol.classify import Classify
 from luciola.protocol.resampling import FileOrder
 from luciola.report import style
@@ -79,7 +81,8 @@ def published_table(numbers: Numbers, design: Design) -> Table:
         "Ours: the exact optimum's CEP, as mean ± standard deviation over "
         f"{counted(design.splits, 'random split')}, and on the split that "
         f"trains on the file's first {FILE_ORDER.resampling.percent}, where the file is not sorted "
-        "by class. In brackets: the share of random splits that do as well as the published figure."
+        "by class. In brackets: the share of random splits that do as well as the published "
+        "figure, and whether the audit finds it rare: a share that is surely under 2.5%."
     )
     columns = ["Ours, random", "Ours, file order", *(f"Published {label(m)}" for m in methods)]
     note = with_footnotes(note, [], recalled=any_recalled(numbers, TABLE, methods))
@@ -109,8 +112,13 @@ def _published_cell(numbers: Numbers, dataset: str, method: str, *, with_share: 
     if not with_share:
         return figure.cell(method)
     as_good, total = (numbers[TABLE, dataset, method, name] for name in ("as_good", "of"))
-    exactly = {f"{method} share as good": round(as_good / total, 6)}
-    return figure.cell(method, f"({share(as_good, total)})", **exactly)
+    finding = finding_for(*statistics.share_interval(int(as_good), int(total)))
+    facts: dict[str, float | str] = {
+        f"{method} share as good": round(as_good / total, 6),
+        f"{method} finding": str(finding),
+    }
+    word = f", {finding}" * (finding == Finding.RARE)
+    return figure.cell(method, f"({share(as_good, total)}{word})", **facts)
 
 
 def by_set(runs: pd.DataFrame, numbers: Numbers, design: Design) -> Drawn:

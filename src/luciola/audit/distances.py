@@ -1,0 +1,105 @@
+"""Sets a claimed sum of distances against the proved floor."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from luciola.audit.findings import Audited, Finding
+from luciola.audit.printed import Printed
+from luciola.centroids.objectives import nearest
+from luciola.clustering.bounds import clustering_bounds
+from luciola.clustering.cooper import best_known
+from luciola.clustering.placing import k_means
+from luciola.clustering.rows import Points
+
+NEAR = 1e-3
+"""A value fits another measure if it lies this near that measure's best known one."""
+_TIGHTEST, _USUAL = 1e-4, 1e-3
+_FEW_BOXES = 150_000
+_ENOUGH_CELLS = 3_000_000
+
+
+class Floor:
+    """One set's bounds, tightened only as far as its claims need."""
+
+    def __init__(
+        self, points: Points, values: Sequence[Printed], versions: Sequence[Points] = ()
+    ) -> None:
+        self.points, self._values, self._versions = points, values, versions
+        size = points.rows, points.clusters
+        self.bounds = found = clustering_bounds(*size, tolerance=_TIGHTEST, max_boxes=_FEW_BOXES)
+        gaps = [1 - v.high / found.upper for v in values if found.lower < v.high <= found.upper]
+        # A claim that no proof here can reach still deserves the usual floor beside it.
+        wanted = min((0.99 * gap if gap > _TIGHTEST else _USUAL for gap in gaps), default=1.0)
+        if wanted < found.gap:
+            tighter = clustering_bounds(*size, tolerance=wanted)
+            self.bounds = max(found, tighter, key=lambda bounds: bounds.lower)
+
+    @cached_property
+    def versions(self) -> list["Floor"]:
+        return [Floor(points, self._values) for points in self._versions]
+
+    @cached_property
+    def other_measures(self) -> dict[str, float]:
+        return dict(self._other_measures())
+
+    def _other_measures(self) -> Iterator[tuple[str, float]]:
+        points, rng = self.points, np.random.default_rng(0)
+        starts = int(np.clip(_ENOUGH_CELLS // (points.rows.size * points.clusters), 3, 100))
+        yield "the mean distance, not the sum", self.bounds.upper / len(points.rows)
+        for scaling, words in (
+            ("none", ""),
+            ("min-max", "scaled to [0, 1]"),
+            ("standard", "standardised"),
+        ):
+            rows, after = points.scaled(scaling).rows, f" with each column {words}" * bool(words)
+            means = k_means(rows, points.clusters, starts, rng)
+            squares = np.square(rows - means[nearest(rows, means)]).sum()
+            yield f"the least sum of squared distances{after}", float(squares)
+            if words:
+                centres = best_known(rows, points.clusters, 2 * starts, rng)
+                total = np.linalg.norm(rows - centres[nearest(rows, centres)], axis=1).sum()
+                yield f"the least sum of distances{after}", float(total)
+
+    def reading_for(self, value: Printed) -> str:
+        """What else would explain a value that is under the floor."""
+        for floor in (self, *self.versions):
+            for measure, best in floor.other_measures.items():
+                if value.low <= best * (1 + NEAR) and best * (1 - NEAR / 10) < value.high:
+                    where = f" on {floor.points.name}" * (floor is not self)
+                    return f"It fits {measure}{where}, {best:.7g}."
+        for floor in self.versions:
+            if value.high > floor.bounds.lower:
+                name, best = floor.points.name, floor.bounds.upper
+                return (
+                    f"It fits another version of the set, {name}, whose best known is {best:.7g}."
+                )
+        return ""
+
+    def audit(self, value: Printed) -> Audited:
+        lower, upper = self.bounds.lower, self.bounds.upper
+        facts = {"best_known": float(f"{upper:.9g}"), "lower_bound": lower}
+        if value.high > upper:
+            excess = 100 * (float(value) / upper - 1) if upper else 0
+            where = (
+                "is" if value.low <= upper else f"lies {f'{excess:,.2f}% ' * (excess > 0.005)}above"
+            )
+            return Audited(
+                Finding.ORDINARY, f"It {where} the best known value, {upper:.7g}.", "", facts
+            )
+        if value.high > lower:
+            evidence = (
+                f"It is under the best known value, {upper:.7g}, but the proof reaches only "
+                f"{_down(lower)}. The centres would settle it."
+            )
+            return Audited(Finding.UNDECIDED, evidence, facts=facts)
+        evidence = f"No centres give less than {_down(lower)}; the best known value is {upper:.7g}."
+        if reading := self.reading_for(value):
+            return Audited(Finding.OTHER_READING, f"{evidence} {reading}", facts=facts)
+        return Audited(Finding.IMPOSSIBLE, f"{evidence} No other reading fits.", facts=facts)
+
+
+def _down(bound: float) -> str:
+    """A floor must not be rounded up."""
+    return f"{bound * (1 - 5e-7):.7g}"

@@ -1,0 +1,101 @@
+"""Places a claimed error rate among those that one of our methods gives on random splits."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from luciola.analysis import statistics
+from luciola.arrays import Floats
+from luciola.audit.findings import Audited, Finding
+from luciola.audit.printed import Printed
+from luciola.report.labels import counted, listed
+
+RARE = 0.025
+_MEANS, _MOST_AVERAGED = 20_000, 400
+_NOISE = 1e-9
+
+
+@dataclass(frozen=True)
+class Rate:
+    """The CEPs that a printed CEP or accuracy stands for. One end is open."""
+
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, value: Printed, is_accuracy: bool = False) -> "Rate":
+        if is_accuracy:
+            return cls(100 - value.high + _NOISE, 100 - value.low + _NOISE)
+        return cls(value.low - _NOISE, value.high - _NOISE)
+
+    def fits(self, rows: int) -> bool:
+        """Whether a whole number of errors in so many rows gives it."""
+        return math.ceil(self.low * rows / 100) <= self.high * rows / 100
+
+
+@dataclass(frozen=True)
+class Placement:
+    as_good: int
+    as_bad: int
+    of: int
+    finding: Finding
+
+
+def means_of(ceps: Floats, runs: int) -> Floats:
+    """Means of so many splits, drawn from these. Past some hundreds, a mean only narrows."""
+    if runs == 1:
+        return ceps
+    drawn = min(runs, _MOST_AVERAGED)
+    means = np.random.default_rng(0).choice(ceps, (_MEANS, drawn)).mean(axis=1)
+    return ceps.mean() + (means - ceps.mean()) * math.sqrt(drawn / runs)
+
+
+def place(rate: Rate, ceps: Floats, runs: int = 1) -> Placement:
+    values = means_of(ceps, runs)
+    as_good, as_bad = int((values <= rate.high).sum()), int((values >= rate.low).sum())
+    if runs == 1:
+        low, high = statistics.share_interval(as_good, len(values))
+    elif len(ceps) < 30:
+        low, high = 0.0, 1.0
+    else:  # the splits' own mean is uncertain, and moves all these means with it
+        doubt = statistics.mean_interval(ceps)[1] - ceps.mean()
+        low, high = (float((values + shift <= rate.high).mean()) for shift in (doubt, -doubt))
+    return Placement(as_good, as_bad, len(values), finding_for(low, high))
+
+
+def finding_for(low: float, high: float) -> Finding:
+    """From an interval of the share that does as well."""
+    return Finding.RARE if high < RARE else Finding.ORDINARY if low >= RARE else Finding.UNDECIDED
+
+
+def audit_rate(
+    value: Printed, is_accuracy: bool, runs: int, ceps: Floats, model: str, tested: int, rows: int
+) -> Audited:
+    """`tested` is how many of the set's `rows` each of our splits tests."""
+    rate = Rate.of(value, is_accuracy)
+    placed, shown = place(rate, ceps, runs), 100 - ceps if is_accuracy else ceps
+    share, best = placed.as_good / placed.of, shown.max() if is_accuracy else shown.min()
+    among = counted(placed.of, "split") if runs == 1 else f"means of {runs:,} splits"
+    evidence = (
+        f"With {model}, {100 * share:.1f}% of {among} do as well. Its splits average "
+        f"{shown.mean():.2f}, and the best of {len(ceps):,} gives {best:.2f}."
+    )
+    if placed.finding == Finding.UNDECIDED:
+        evidence += f" The splits are too few to tell that share from {100 * RARE:g}%."
+    is_whole = rate.fits(tested * runs)
+    facts: dict[str, float | str] = {"share_as_good": share, "our_mean": round(shown.mean(), 6)}
+    facts |= {"our_best": round(best, 6), "splits": len(ceps), "test_rows": tested}
+    facts["whole_rows"] = "yes" if is_whole else "no"
+    where = f"{tested:,} test rows" + f" over {runs:,} runs" * (runs > 1)
+    evidence += f" It is {'a' if is_whole else 'no'} whole number of errors in {where}."
+    if not is_whole:
+        sizes = [size for size in range(1, rows + 1) if rate.fits(size * runs)]
+        nearest = sorted(sorted(sizes, key=lambda size: abs(size - tested))[:4])
+        facts["test_sizes_that_fit"] = " ".join(map(str, nearest))
+        evidence += (
+            f" The nearest test sizes that give it are {listed(map(str, nearest))}."
+            if sizes
+            else f" No test set of up to {rows:,} rows gives it, so it may average more runs."
+        )
+    return Audited(placed.finding, evidence, facts=facts)

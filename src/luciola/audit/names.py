@@ -1,0 +1,81 @@
+"""Which data set a paper means by a name."""
+
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from luciola.audit.claims import Figure
+from luciola.datasets.catalogue import CATALOGUE
+from luciola.errors import LuciolaError
+
+_ALSO_CALLED = {
+    "balance": "balance scale, balance scale weight and distance",
+    "cancer": "wdbc, breast cancer wisconsin diagnostic, wisconsin diagnostic breast cancer, "
+    "breast cancer diagnostic, cancer diagnostic",
+    "cancer-int": "wbc, wbco, wobc, breast w, breast cancer wisconsin original, cancer original, "
+    "wisconsin breast cancer original, wisconsin original breast cancer, breast cancer original",
+    "credit": "credit approval, crx, credit a, credit screening",
+    "dermatology": "derm",
+    "diabetes": "pima, pima indians, pima indian, pima diabetes, pima indians diabetes, "
+    "pima indian diabetes, pid, pidd",
+    "ecoli": "e coli, escherichia coli",
+    "glass": "glass identification",
+    "heart": "cleveland, heart c, heart disease, cleveland heart, heart cleveland, "
+    "cleveland heart disease",
+    "horse": "horse colic, colic",
+    "iris": "iris plant, iris plants, iris flower, fisher iris, fisher's iris",
+    "thyroid": "new thyroid, thyroid gland",
+    "wine": "wine recognition",
+    "iris-corrected": "corrected iris, bezdek iris",
+}
+_EITHER_CANCER = (
+    "cancer, breast, breast cancer, wisconsin, wisconsin breast cancer, breast cancer wisconsin, "
+    "bcw, wbcd"
+)
+_CANCERS = {"cancer", "cancer-int"}
+NAMED_SETS = [*CATALOGUE, "iris-corrected"]
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"(?:data(?:set)?|\W|_)+$|\W|_", "", name.casefold().replace("data set", ""))
+
+
+_KNOWN = {_plain(n): ours for ours, also in _ALSO_CALLED.items() for n in [ours, *also.split(",")]}
+_AMBIGUOUS = set(map(_plain, _EITHER_CANCER.split(",")))
+
+
+def identify(figures: Iterable[Figure], told: Mapping[str, str], folder: Path) -> dict[str, str]:
+    """For each name that it can place: one of our sets, or a file. `told` overrides the rest."""
+    figures, found = list(figures), {}
+    names = {figure.dataset: _plain(figure.dataset) for figure in figures}
+    answers = {_plain(name): meant for name, meant in told.items()}
+    for name in told:
+        if _plain(name) not in names.values():
+            raise LuciolaError(f"--set names {name!r}, but the table has {', '.join(names)}.")
+    for name, plain in names.items():
+        meant = answers.get(plain, name)
+        if file := next((path for path in (Path(meant), folder / meant) if _is_file(path)), None):
+            found[name] = str(file)
+        elif _plain(meant) in _KNOWN and (plain in answers or plain not in _AMBIGUOUS):
+            found[name] = _KNOWN[_plain(meant)]
+        elif plain in answers:
+            raise LuciolaError(f"{meant!r} is neither a file nor one of {', '.join(NAMED_SETS)}.")
+    left = _CANCERS - set(found.values())
+    for name in (name for name in names if names[name] in _AMBIGUOUS and name not in found):
+        # Our own name is taken at its word, unless a slip could call a true distance impossible.
+        has_distance = any(f.dataset == name and f.measure == "distance" for f in figures)
+        if name == "cancer" and not has_distance:
+            found[name] = name
+        elif len(left) == 1:  # the table has the other one too
+            (found[name],) = left
+        else:
+            raise LuciolaError(
+                f"Which set is {name!r}? Pass --set '{name}=wdbc' for the diagnostic one (569 "
+                f"rows, 30 columns), or --set '{name}=cancer-int' for the original (699 and 9)."
+            )
+    return found
+
+
+def _is_file(path: Path) -> bool:
+    """A name with no suffix is a set's, whatever lies in the folder."""
+    return bool(path.suffix) and len(path.name) < 200 and path.is_file()

@@ -1,0 +1,1 @@
+"""Clustering without labels: k centres with the least sum of distances, and a floor under it."""

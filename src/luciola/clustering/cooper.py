@@ -1,0 +1,93 @@
+"""Cooper's method, and the search for the best known centres that is built on it.
+
+L. Cooper (1964), Heuristic methods for location-allocation problems, SIAM Review 6(1), 37-53.
+"""
+
+import numpy as np
+
+from luciola.arrays import Floats, Ints
+from luciola.centroids.exact import geometric_medians
+from luciola.centroids.objectives import nearest
+from luciola.kernels.compiler import kernel
+from luciola.kernels.maths import copy_row, squared_distance
+
+_SWAPS_A_START = 100
+_SETTLED, _MOST_ROUNDS = 1e-7, 200
+
+
+def cooper(rows: Floats, clusters: int, starts: int, rng: np.random.Generator) -> Floats:
+    """The best centres from so many starts, each on random rows."""
+    found = [_descend(rows, _random_rows(rows, clusters, rng)) for _ in range(starts)]
+    return polished(rows, min(found, key=lambda result: result[1])[0])
+
+
+def best_known(rows: Floats, clusters: int, descents: int, rng: np.random.Generator) -> Floats:
+    """From each start, one centre at a time jumps to a random row, and stays if that helps."""
+    found = []
+    for done in range(0, descents, _SWAPS_A_START):
+        centres, value = _descend(rows, _random_rows(rows, clusters, rng))
+        for _ in range(min(_SWAPS_A_START, descents - done) - 1):
+            trial = centres.copy()
+            trial[rng.integers(clusters)] = rows[rng.integers(len(rows))]
+            trial, trial_value = _descend(rows, trial)
+            if trial_value < value:
+                centres, value = trial, trial_value
+        found.append((centres, value))
+    return polished(rows, min(found, key=lambda result: result[1])[0])
+
+
+def polished(rows: Floats, centres: Floats) -> Floats:
+    """Cooper's two steps with exact medians, until no row changes its centre."""
+    centres, labels = centres.copy(), nearest(rows, centres)
+    for _ in range(_MOST_ROUNDS):
+        used, codes = np.unique(labels, return_inverse=True)
+        centres[used] = geometric_medians(rows, codes)[0]
+        if np.array_equal(labels, labels := nearest(rows, centres)):
+            break
+    return centres
+
+
+def _random_rows(rows: Floats, count: int, rng: np.random.Generator) -> Floats:
+    return rows[rng.choice(len(rows), count, replace=False)]
+
+
+@kernel
+def _descend(rows: Floats, centres: Floats) -> tuple[Floats, float]:
+    """Each round assigns the rows, and moves each centre one of Weiszfeld's steps."""
+    clusters, inputs = centres.shape
+    last = value = np.inf
+    for _ in range(_MOST_ROUNDS):
+        pulls, weights = np.zeros((clusters, inputs)), np.zeros(clusters)
+        under: Ints = np.zeros(clusters, dtype=np.intp)
+        value, farthest, widest = 0.0, 0, 0.0
+        for i in range(len(rows)):
+            own, least = 0, np.inf
+            for c in range(clusters):
+                squared = squared_distance(rows, i, centres, c)
+                if squared < least:
+                    own, least = c, squared
+            distance = np.sqrt(least)
+            value += distance
+            if distance > widest:
+                farthest, widest = i, distance
+            if distance == 0.0:
+                under[own] += 1
+                continue
+            weight = 1.0 / distance
+            weights[own] += weight
+            for k in range(inputs):
+                pulls[own, k] += weight * (rows[i, k] - centres[own, k])
+        if last - value <= _SETTLED * value:
+            break
+        last = value
+        for c in range(clusters):
+            if not (weights[c] or under[c]):  # it has no rows, so it takes the worst served
+                copy_row(rows, farthest, centres, c)
+            pull = 0.0
+            for k in range(inputs):
+                pull += pulls[c, k] ** 2
+            pull = np.sqrt(pull)
+            if pull > under[c]:  # each row under the centre cancels a unit of the pull
+                for k in range(inputs):
+                    centres[c, k] += pulls[c, k] * (1 - under[c] / pull) / weights[c]
+    return centres, value

@@ -1,0 +1,66 @@
+"""The clusterer that swarm papers compete on, with any optimizer."""
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClusterMixin
+from sklearn.utils.validation import validate_data
+
+from luciola.arrays import Ints, require_usual_size
+from luciola.centroids.objectives import nearest
+from luciola.clustering.placing import place
+from luciola.errors import LuciolaError, require_count
+from luciola.estimators import HoldsOptimizer, rows_to_classify
+from luciola.seeding import Seed, generator
+
+
+class CentroidClustering(HoldsOptimizer, ClusterMixin, BaseEstimator):
+    """Centres with the least sum of Euclidean distances, not squared, from each row to its nearest.
+
+    Parameters
+    ----------
+    optimizer
+        Any method that `minimize` takes; "rfa" and "srfa" are reconstructions. Or "cooper" or
+        "k-means", each the best of 10 starts.
+    budget
+        How many times an optimizer may evaluate the sum.
+
+    Attributes
+    ----------
+    cluster_centers_
+        One row for each cluster. A centre that no row is nearest to comes last.
+    labels_
+        Each row's nearest centre.
+    objective_value_
+        The sum of distances. `clustering_bounds` tells how far it is from the least.
+    """
+
+    def __init__(
+        self,
+        n_clusters: int = 8,
+        optimizer: Any = "fa",
+        budget: int = 20_000,
+        random_state: Seed = None,
+    ) -> None:
+        self.n_clusters = n_clusters
+        self.optimizer = optimizer
+        self.budget = budget
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: object = None) -> Self:
+        require_count("n_clusters", self.n_clusters)
+        rows = validate_data(self, X, dtype=np.float64, order="C")
+        require_usual_size(rows, to_fit=True)
+        if len(rows) < self.n_clusters:
+            raise LuciolaError(f"n_samples={len(rows)} is too few for {self.n_clusters} clusters.")
+        rng, is_seeded = generator(self.random_state), self.random_state is not None
+        placed = place(rows, self.n_clusters, self.optimizer, self.budget, rng, is_seeded)
+        is_empty = np.bincount(nearest(rows, placed.centres), minlength=self.n_clusters) == 0
+        self.cluster_centers_ = placed.centres[np.argsort(is_empty, kind="stable")]
+        self.labels_ = nearest(rows, self.cluster_centers_)
+        self.objective_value_ = placed.value
+        return self
+
+    def predict(self, X: ArrayLike) -> Ints:
+        return nearest(rows_to_classify(self, X), self.cluster_centers_)

@@ -1,0 +1,235 @@
+"""`luciola audit`: gets the sets and the evidence that a table's claims need, and writes up."""
+
+import sys
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+from tabulate import tabulate
+
+from luciola.analysis.design import Design
+from luciola.analysis.measures import CEP
+from luciola.arrays import Floats
+from luciola.audit import page
+from luciola.audit.claims import Figure, read_claims
+from luciola.audit.distances import Floor
+from luciola.audit.error_rates import audit_rate, means_of
+from luciola.audit.findings import Audited, Finding
+from luciola.audit.names import NAMED_SETS, identify
+from luciola.audit.printed import Printed
+from luciola.clustering.rows import other_versions, points_of
+from luciola.configuration.settings import defaults
+from luciola.datasets.catalogue import CATALOGUE
+from luciola.datasets.downloads import DOWNLOADER
+from luciola.datasets.gather import DatasetInfo, gather
+from luciola.datasets.options import ReadOptions
+from luciola.datasets.prepared import Prepared
+from luciola.datasets.sources import MissingDataset
+from luciola.errors import LuciolaError
+from luciola.ledger import Ledger
+from luciola.methods import METHODS
+from luciola.protocol.classify import Classify
+from luciola.protocol.job import DatasetFile, Job
+from luciola.protocol.predictions import Predictions
+from luciola.protocol.resampling import RandomSplits
+from luciola.protocol.runner import rows_of
+from luciola.report.labels import counted, label, with_footnotes
+from luciola.storage import require_writable
+
+_FEW_SPLITS = 200
+"""For a model that takes long to fit. Under 146, no single split can be found rare."""
+_CORRECTED = "iris-corrected"
+_WORDS = {
+    "exact": "the exact optimum of the centroid classifier",
+    "mean": "centroids at the class means",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    data: Prepared
+    info: DatasetInfo
+
+    @property
+    def described(self) -> str:
+        info, entry = self.info, CATALOGUE.get(self.info.name) if not self.info.own else None
+        also = {"cancer": " (WDBC)", "thyroid": " (New Thyroid)", "diabetes": " (Pima)"}
+        name = info.name + also.get(info.name, "") * (not info.own)
+        classes = f", {len(info.classes)} classes" * (len(info.classes) > 1)
+        changes = f"; {entry.changes}" if entry and entry.changes else ""
+        return f"The set is {name}: {info.rows:,} rows, {info.columns} columns{classes}{changes}."
+
+
+def audit(
+    claims: ReadOptions,
+    usual: Mapping[str, Any],
+    told: Mapping[str, str],
+    reading: Mapping[str, Any],
+    splits: int | None,
+    out: Path,
+) -> None:
+    """`usual` fills in the claims, `told` says what names mean, `reading` is for users' sets."""
+    require_writable(out)
+    (ledger := Ledger(out)).require_free(page.FILES)
+    figures, notes = read_claims(claims, usual)
+    _require_percent(figures)
+    meant = identify(figures, told, claims.path.parent)
+    if {(out / name).resolve() for name in page.FILES} & {
+        Path(file).resolve() for file in (claims.file, *meant.values())
+    }:
+        raise LuciolaError(f"This would replace an input in {out}; write to another folder.")
+    sources, lacking = _sources(figures, meant, reading)
+    if not sources:
+        raise LuciolaError("\n".join(lacking.values()))
+    notes = [f"{claims.path.name}: {note}." for note in notes] + list(lacking.values())
+    notes += [
+        f"{s.info.name}: {w}." for s in dict.fromkeys(sources.values()) for w in s.info.warnings
+    ]
+
+    auditor = _Auditor(splits)
+    for figure in figures:
+        if figure.dataset in sources:
+            auditor.expect(figure, sources[figure.dataset])
+    results = [
+        (figure, auditor.audit(figure, sources[figure.dataset]))
+        if figure.dataset in sources
+        else (figure, Audited(Finding.UNDECIDED, lacking[figure.dataset]))
+        for figure in figures
+    ]
+    groups = list(auditor.groups.values())
+    for name, content in page.files(claims.path.name, results, groups, notes).items():
+        ledger.write(name, content)
+    lines = [[f.dataset, f.measure, page.named(f), str(audited.finding)] for f, audited in results]
+    print(tabulate(lines, ["Set", "Measure", "Claim", "Finding"], disable_numparse=True))
+    print("\n".join(["", page.tally(results), *(f"Warning: {note}" for note in notes)]), flush=True)
+    print(f"The evidence: {out / 'report.html'} and {out / 'audit.csv'}", file=sys.stderr)
+
+
+def _require_percent(figures: list[Figure]) -> None:
+    accuracies = [float(figure.value) for figure in figures if figure.measure == "accuracy"]
+    if accuracies and max(accuracies) <= 1:
+        raise LuciolaError("The accuracies are all 1 or less; write them in percent, as 96.7.")
+
+
+def _sources(
+    figures: list[Figure], meant: Mapping[str, str], reading: Mapping[str, Any]
+) -> tuple[dict[str, Source], dict[str, str]]:
+    """Each name's set; or, so that one such name leaves the others their audit, why it has none."""
+
+    @cache
+    def source(which: str) -> Source:
+        if which in NAMED_SETS:
+            data, info = gather(which.replace(_CORRECTED, "iris"), None, None, DOWNLOADER)
+            if which == _CORRECTED:
+                (points,) = other_versions(points_of("iris", data, None))
+                data, info = replace(data, values=points.rows), replace(info, name=which)
+            return Source(data, info)
+        measures = {figure.measure for figure in figures if meant.get(figure.dataset) == which}
+        options = ReadOptions(which, **reading, needs_target=measures != {"distance"})
+        return Source(*gather(options.path.name, options, None, DOWNLOADER))
+
+    sources, lacking = {}, {}
+    for name in dict.fromkeys(figure.dataset for figure in figures):
+        if name not in meant:
+            near = "".join(
+                f"Did you mean {n!r}? " for n in get_close_matches(name.lower(), NAMED_SETS, 1)
+            )
+            lacking[name] = (
+                f"Luciola has no set or file called {name!r}. {near}If you have its file, pass "
+                f"--set '{name}=FILE', with --target if it has classes."
+            )
+            continue
+        try:
+            sources[name] = source(meant[name])
+        except MissingDataset as error:
+            lacking[name] = str(error)
+    return sources, lacking
+
+
+class _Auditor:
+    def __init__(self, splits: int | None) -> None:
+        self._splits, self._settings = splits, defaults()
+        self.groups: dict[tuple[object, ...], page.Group] = {}
+        self._distances = defaultdict[tuple[Source, int], list[Printed]](list)
+        self._floor, self._ceps = cache(self._new_floor), cache(self._new_ceps)
+
+    def expect(self, figure: Figure, source: Source) -> None:
+        """So that a fault stops it before the long work, and one proof serves a set's claims."""
+        if figure.measure == "distance":
+            clusters = points_of(source.info.name, source.data, figure.clusters).clusters
+            self._distances[source, clusters].append(figure.value)
+        else:
+            RandomSplits(figure.train_share).require_test_rows(
+                source.info.name, source.info.class_sizes
+            )
+
+    def audit(self, figure: Figure, source: Source) -> Audited:
+        judge = self._distance if figure.measure == "distance" else self._rate
+        audited, group = judge(figure, source)
+        group.claims.append((figure, audited))
+        return audited
+
+    def _distance(self, figure: Figure, source: Source) -> tuple[Audited, page.Group]:
+        floor = self._floor(source, figure.clusters or len(source.info.classes))
+        audited, points, info = floor.audit(figure.value), floor.points, source.info
+        title = f"{info.name}, in {counted(points.clusters, 'cluster')}"
+        group = self.groups.setdefault((source, title), page.Group(title, figure.measure))
+        group.bounds = floor.bounds.lower, floor.bounds.upper
+        assumptions = (
+            f"{source.described} The value is the sum of Euclidean distances, not squared, from "
+            f"each row to the nearest of {counted(points.clusters, 'centre')}, unscaled."
+        )
+        if len(points.rows) < info.rows or info.nominal_columns:
+            assumptions += (
+                f" It is over the {points.rows.shape[1]} numeric columns and the "
+                f"{len(points.rows):,} rows that have them all; with more of either, the least sum "
+                "can only be higher."
+            )
+        if info.name == "glass" and not figure.clusters:
+            assumptions += " UCI lists a seventh class, with no rows; for 7 centres, set clusters."
+        return replace(audited, assumptions=assumptions), group
+
+    def _new_floor(self, source: Source, clusters: int) -> Floor:
+        print(f"Bounding {source.info.name}", file=sys.stderr)
+        points = points_of(source.info.name, source.data, clusters)
+        versions = [] if source.info.own else other_versions(points)
+        return Floor(points, self._distances[source, clusters], versions)
+
+    def _rate(self, figure: Figure, source: Source) -> tuple[Audited, page.Group]:
+        resampling, is_accuracy = RandomSplits(figure.train_share), figure.measure == "accuracy"
+        ceps, tested = self._ceps(source, figure.model, resampling)
+        model, runs, info = _WORDS.get(figure.model, label(figure.model)), figure.runs, source.info
+        audited = audit_rate(figure.value, is_accuracy, runs, ceps, model, tested, info.rows)
+        title = f"{info.name}, with {label(figure.model)} on {resampling.ratio} splits"
+        title += f", as means of {runs:,}" * (runs > 1)
+        values = means_of(100 - ceps if is_accuracy else ceps, runs)
+        group = page.Group(title, figure.measure, values=values)
+        what = f"the mean of {runs:,} runs" if runs > 1 else "one run"
+        assumptions = (
+            f"{source.described} The value is {what}. {resampling.account}, and the columns are "
+            "scaled to [0, 1]."
+        )
+        audited = replace(audited, assumptions=with_footnotes(assumptions, [figure.model]))
+        return audited, self.groups.setdefault((source, title, figure.measure), group)
+
+    def _new_ceps(self, source: Source, model: str, resampling: RandomSplits) -> tuple[Floats, int]:
+        """On the splits that the studies use."""
+        info, method = source.info, METHODS[model]
+        usual = self._settings["spread_splits"] if model in _WORDS else _FEW_SPLITS
+        splits, budget = self._splits or usual, Design(self._settings, []).count(method.budget)
+        print(
+            f"Fitting {label(model)} on {counted(splits, 'split')} of {info.name}", file=sys.stderr
+        )
+        dataset = DatasetFile(info.name, "set.npz", "" if info.own else info.hash)
+        task, seed = Classify("spread", resampling=resampling), self._settings["seed"]
+        with TemporaryDirectory() as folder:
+            source.data.save(Path(folder, dataset.file))
+            rows = rows_of(Job(task, [method], [dataset], seed, 0, splits, budget), Path(folder))
+        ceps = [CEP.of(Predictions.unpack(row["predictions"])) for row in rows if CEP.of]
+        return np.array(ceps, dtype=float), rows[0]["test_rows"]

@@ -1,0 +1,263 @@
+"""Clustering without labels: the optimizers, k-means and Cooper's method against a proved floor."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from luciola.analysis.arenas import Arena
+from luciola.analysis.design import ALL, Design
+from luciola.analysis.numbers import Numbers
+from luciola.methods import METHODS, STARTS, Method
+from luciola.protocol.cluster import BEST_KNOWN, Bracket, Cluster
+from luciola.report import style
+from luciola.report.duels import Duel
+from luciola.report.exhibits import Drawing, Drawn, OtherTable
+from luciola.report.labels import counted, label, listed, scientific, with_footnotes
+from luciola.report.table import Cell, Row, Table
+from luciola.studies import Experiment, Study, always
+
+TABLE, BOUNDS, CENTRES = "clustering", "clustering_bounds", "clustering_centres"
+CLUSTER, BRACKET = Cluster("clustering"), Bracket("clustering-bounds")
+REACHED = 1e-4
+"""A run this near the best known value has got there. iris's second-best optimum is further."""
+_STATISTICS = {
+    **{"best": "Best", "mean": "Mean", "worst": "Worst"},
+    **{"gap": "Mean gap", "reached": "Got there", "adjusted_rand": "ARI"},
+}
+DISTANCE = Arena(
+    TABLE,
+    CLUSTER.name,
+    "gap",
+    "",
+    "at clustering, by the sum of distances",
+    floor=REACHED,
+    is_split=False,
+)
+AGREEMENT = replace(
+    DISTANCE,
+    column="adjusted_rand",
+    where="in agreeing with the classes",
+    floor=0,
+    higher_is_better=True,
+)
+
+
+def searches(design: Design) -> list[Method]:
+    return design.optimizers
+
+
+def classics(design: Design) -> list[Method]:
+    taken = {method.name for method in design.optimizers}
+    return [METHODS[name] for name in ("k-means", "cooper") if name not in taken]
+
+
+def with_gaps(runs: pd.DataFrame) -> pd.DataFrame:
+    """Should a run beat the search for the best known value, its own value takes that place."""
+    best = runs.groupby("dataset")["objective"].transform("min")
+    gap = (runs["objective"] / best - 1).where(best > 0, runs["objective"])
+    return runs.assign(gap=gap, best_known=best)
+
+
+def count(numbers: Numbers, runs: pd.DataFrame, design: Design) -> None:
+    runs = with_gaps(runs.reindex(columns=runs.columns.union(["adjusted_rand"])))
+    for run in runs[runs["experiment"] == BRACKET.name].itertuples():
+        facts = {"rows": run.clustered_rows, "clusters": len(run.sizes)}
+        facts["adjusted_rand"] = run.adjusted_rand
+        facts["proved_gap"] = 1 - run.lower_bound / run.best_known if run.best_known else 0
+        numbers.add(BOUNDS, run.dataset, ALL, facts)
+        _add_in_full(numbers, BOUNDS, run.dataset, ALL, best=run.best_known, lower=run.lower_bound)
+        if design.settings["clusters"]:
+            _count_centres(numbers, run, design)
+    searched = runs[runs["experiment"] == CLUSTER.name]
+    for (dataset, method), own in searched.groupby(["dataset", "method"], sort=False):
+        values = own["objective"]
+        spread = {"best": values.min(), "mean": values.mean(), "worst": values.max()}
+        _add_in_full(numbers, TABLE, dataset, method, **spread)
+        summary = {"gap": round(own["gap"].mean(), 9), "adjusted_rand": own["adjusted_rand"].mean()}
+        summary["reached"] = 100 * (own["gap"] <= REACHED).mean()
+        numbers.add(TABLE, dataset, method, summary)
+
+
+def _add_in_full(numbers: Numbers, table: str, dataset: str, method: str, **values: float) -> None:
+    """Papers compete on a sum's seventh digit."""
+    numbers.add(table, dataset, method, values, digits=9)
+
+
+def _count_centres(numbers: Numbers, run: pd.Series, design: Design) -> None:
+    for place, cluster in enumerate(np.argsort(np.negative(run.sizes), kind="stable"), start=1):
+        coordinates = {f"input {k}": value for k, value in enumerate(run.centres[cluster])}
+        numbers.add(CENTRES, run.dataset, str(place), {"rows": run.sizes[cluster]} | coordinates)
+
+
+def _sum(value: float) -> str:
+    return f"{value:.2f}" if 100 <= value < 1e7 else f"{value:#.6g}"
+
+
+def results_table(numbers: Numbers, design: Design) -> Table:
+    def cell(dataset: str, method: str, statistic: str) -> Cell:
+        value = numbers[TABLE, dataset, method, statistic]
+        text = {
+            "gap": scientific(value, 1e-9),
+            "reached": f"{value:.0f}%",
+            "adjusted_rand": f"{value:.3f}",
+        }.get(statistic, _sum(value))
+        least = min(numbers[TABLE, dataset, other, "mean"] for other in methods)
+        return Cell(text, bold=statistic == "mean" and text == _sum(least), values={method: value})
+
+    methods = numbers.methods(TABLE)
+    rows = [
+        Row([dataset, heading], [cell(dataset, m, statistic) for m in methods], continues=place > 0)
+        for dataset in numbers.datasets(TABLE)
+        for place, (statistic, heading) in enumerate(_STATISTICS.items())
+        if numbers.get(TABLE, dataset, methods[0], statistic) is not None
+    ]
+    note = (
+        f"The sum of distances from each row to its nearest centre, over "
+        f"{counted(design.splits, 'run')}; the least mean is bold. An optimizer has "
+        f"{counted(design.evaluations(), 'evaluation')}, and a run of k-means or Cooper's method "
+        f"is the best of {STARTS} starts. The gap is to the best known value, and a run got there "
+        f"if its gap is {REACHED:g} or less. ARI is the adjusted Rand index against the classes, "
+        "if there are any: 1 is full agreement, and 0 is chance."
+    )
+    columns, note = list(map(label, methods)), with_footnotes(note, methods)
+    return Table(TABLE, "Clustering without labels", ["Set", "Statistic"], columns, rows, note)
+
+
+def bounds_table(numbers: Numbers, design: Design) -> Table:
+    written: dict[str, Callable[[float], str]] = {
+        "rows": "{:,.0f}".format,
+        "clusters": "{:.0f}".format,
+        "best": _sum,
+        "lower": _sum,
+    }
+    written |= {"proved_gap": lambda gap: f"{100 * gap:.2g}%", "adjusted_rand": "{:.3f}".format}
+    rows = []
+    for dataset in numbers.datasets(BOUNDS):
+        values = {name: numbers.get(BOUNDS, dataset, ALL, name) for name in written}
+        cells = [
+            Cell() if v is None else Cell(written[n](v), values={n: v}) for n, v in values.items()
+        ]
+        rows.append(Row([dataset], cells))
+    scaling = design.settings["cluster_scaling"]
+    note = (
+        "No centres have a sum of distances under the proved floor. The rows are those with no "
+        f"missing number, and the columns the numeric ones, with {scaling.replace('none', 'no')} "
+        "scaling. ARI is that of the best known centres."
+    )
+    if "iris-corrected" in numbers.datasets(BOUNDS):
+        note += " iris is UCI's; iris-corrected is scikit-learn's, which differs in two rows."
+    columns = ["Rows", "Clusters", "Best known", "Proved floor", "Proved gap", "ARI"]
+    return Table(BOUNDS, "The least sum of distances, bracketed", ["Data set"], columns, rows, note)
+
+
+def centres_table(numbers: Numbers, design: Design) -> Table:
+    clusters, rows = numbers.methods(CENTRES), []
+    for info in (info for info in design.datasets if info.name in numbers.datasets(CENTRES)):
+        numeric = [name for name, levels in info.levels.items() if levels is None]
+        lines = [("rows", "Rows"), *((f"input {k}", name) for k, name in enumerate(numeric))]
+        for place, (statistic, name) in enumerate(lines):
+            values = {c: numbers.get(CENTRES, info.name, c, statistic) for c in clusters}
+            cells = [
+                Cell("" if v is None else f"{v:.5g}", values={c: v}) for c, v in values.items()
+            ]
+            rows.append(Row([info.name, name], cells, continues=place > 0))
+    columns, note = [f"Cluster {c}" for c in clusters], "In the columns' own units."
+    return Table(CENTRES, "The best known centres", ["Set", "Column"], columns, rows, note)
+
+
+def gaps_figure(runs: pd.DataFrame, numbers: Numbers, design: Design) -> Drawn | None:
+    runs = with_gaps(runs).query("experiment == @CLUSTER.name")
+    if not (methods := list(runs["method"].unique())):
+        return None
+    sets = list(runs["dataset"].unique())
+    figure, axes = style.panels(sets, 0.35 + 0.14 * len(methods), stretch=False)
+    for place, (panel, dataset) in enumerate(zip(axes, sets, strict=True)):
+        panel.axvline(np.log10(REACHED), color="0.8", linewidth=0.7)
+        for line, (method, look) in enumerate(style.looks(methods).items()):
+            gaps = runs.loc[(runs["dataset"] == dataset) & (runs["method"] == method), "gap"]
+            spots = np.log10(gaps.clip(lower=1e-6)).round(3)
+            heights = line + np.linspace(-0.3, 0.3, len(gaps) + 2)[1:-1].round(3)
+            panel.plot(spots, heights, "o", ms=2, color=look["color"], clip_on=False)
+        names = [style.text(label(method), 40) * (place % 4 == 0) for method in methods]
+        panel.set_yticks(range(len(methods)), names)
+        panel.set(ylim=(len(methods) - 0.4, -0.6), xticks=[-6, -4, -2, 0])
+        panel.set_xlim(-6.4, max(0.4, panel.get_xlim()[1]))
+        panel.xaxis.set_major_formatter(style.powers_of_ten)
+    style.footnote(figure, "Gap to the best known sum of distances", with_footnotes("", methods))
+    caption = (
+        f"Each of {counted(design.splits, 'run')} is a dot. Left of the faint line it has reached "
+        "the best known value; gaps under 1e-6 are drawn at that."
+    )
+    return figure, caption
+
+
+def prose(numbers: Numbers, design: Design) -> Iterator[str]:
+    sets = numbers.datasets(TABLE)
+    shares = {
+        m: np.mean([numbers[TABLE, s, m, "reached"] for s in sets]) for m in numbers.methods(TABLE)
+    }
+    ranked = sorted(shares, key=shares.__getitem__, reverse=True)
+    yield (
+        "Without labels, the task is to place k centres so that the sum of the distances from each "
+        "row to its nearest centre is least. That is not Eq. 7, and is not convex, so we bracket "
+        "its minimum with a proof. k-means minimises squared distances instead, and Cooper's "
+        "method is its counterpart for this sum. The share of runs that reach the best known "
+        "value: "
+        f"{listed(f'{label(m)} {shares[m]:.0f}%' for m in ranked)}."
+    )
+
+
+def cautions(numbers: Numbers, design: Design) -> Iterator[str]:
+    for info in design.datasets if design.settings["clusters"] else ():
+        if (rows := numbers.get(BOUNDS, info.name, ALL, "rows")) is None:
+            continue
+        yield from (f"{info.name}: {warning}." for warning in info.warnings)
+        if nominal := [name for name, levels in info.levels.items() if levels is not None]:
+            yield f"{info.name}: left out, since they are not numbers: {listed(nominal)}."
+        if rows < info.rows:
+            yield f"{info.name}: left out, for a missing number: {counted(info.rows - rows, 'row')}."
+        gap = numbers[BOUNDS, info.name, ALL, "proved_gap"]
+        if gap > 2 * design.settings["cluster_tolerance"]:
+            yield f"{info.name}: the floor is loose; better centres may save {100 * gap:.2g}%."
+
+
+def duel(method: str, rival: str, place: float) -> Duel:
+    return Duel(method, rival, DISTANCE, TABLE, with_gaps, place=place)
+
+
+FA_BEATS_K_MEANS = duel("fa", "k-means", 24)
+
+STUDY = Study(
+    name="clustering",
+    section="Clustering without labels",
+    place=68,
+    experiments=[
+        Experiment(CLUSTER, searches, "cluster_runs"),
+        Experiment(CLUSTER, classics, "cluster_runs", together=True),
+        Experiment(BRACKET, always(BEST_KNOWN), None),
+    ],
+    measures=[],
+    exhibits=[
+        OtherTable(TABLE, results_table, count),
+        OtherTable(BOUNDS, bounds_table),
+        Drawing(TABLE, gaps_figure),
+        OtherTable(CENTRES, centres_table),
+    ],
+    main_text=[f"tables/{TABLE}", f"tables/{BOUNDS}", f"figures/{TABLE}", f"tables/{CENTRES}"],
+    prose=prose,
+    claims=[FA_BEATS_K_MEANS, duel("fa", "cooper", 25)],
+    claims_on_own=lambda m: [duel(m.name, rival, 90) for rival in ("fa", "k-means", "cooper")],
+    readings=lambda design: [
+        replace(FA_BEATS_K_MEANS, arena=AGREEMENT, reading="agreement with the classes")
+    ],
+    cautions=cautions,
+    in_compare=False,
+    opening="Each method places cluster centres, and is measured against a proved floor.",
+    terms={
+        "FA": "The firefly algorithm, an optimizer. PSO (particle swarm), ABC (bee colony), GA "
+        "(genetic algorithm) and SRFA (a variant of FA) are its rivals.",
+        "Gap": "How far a run ends above the best known sum of distances, as a share of it.",
+    },
+)
