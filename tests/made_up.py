@@ -18,7 +18,7 @@ from luciola.studies import all_studies
 STUDIES = [
     study
     for study in all_studies().values()
-    if not study.is_extended and study.name not in ("budget", "protocol")
+    if not study.is_extended and study.name not in ("budget", "protocol", "clustering")
 ]
 PREDICTIONS = Predictions(np.arange(100) >= 75, np.arange(100) % 2, np.arange(100) % 2).pack()
 

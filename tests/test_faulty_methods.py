@@ -20,6 +20,7 @@ from luciola.cli import main
 from luciola.methods import METHODS
 from luciola.protocol.answers import answers_of
 from luciola.report import style
+from luciola.studies import all_studies
 
 SMALL = ["compare", "iris", "--splits", "2", "--budget", "200", "--side-studies", "none"]
 
@@ -184,6 +185,14 @@ def test_too_few_sets_or_runs_are_said_to_be(count, is_said):
         "for 7 tests to find any difference, however large; 9 could",
     ):
         assert (text in page) == is_said
+
+
+def test_runs_that_are_all_the_same_are_warned_of():
+    runs, study = runs_of({"mine": [1], "fa": [2]}), all_studies()["functions"]
+    design = design_of(runs, own=["mine"])
+    for curves, warnings_given in (([[1.0]] * 12, 1), ([[n] for n in range(12)], 0)):
+        numbers = study.numbers(runs.assign(curve=curves), design)
+        assert len([*study.cautions(numbers, design)]) == warnings_given
 
 
 def test_compiling_is_left_out_of_a_runs_time():

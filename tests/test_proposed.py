@@ -139,7 +139,7 @@ def test_a_run_with_no_proposed_method_removes_the_section(out, tmp_path):
     folder = shutil.copytree(out, tmp_path / "out")
     flags = ["--methods", "mean", "--splits", "1", "--side-studies", "none"]
     main(["compare", "iris", *flags, "--out", str(folder)])
-    assert not [*folder.glob("proposed*"), *folder.glob("[tf]*/proposed*")]
+    assert not [*folder.glob("proposed*"), *folder.glob("*.pdf"), *folder.glob("[tf]*/proposed*")]
 
 
 def test_a_classifier_may_be_proposed_under_another_metric(tmp_path, capsys):

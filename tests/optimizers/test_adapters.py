@@ -4,6 +4,7 @@ import random
 import subprocess
 import sys
 import warnings
+from functools import partial
 from importlib import import_module
 
 import authors
@@ -229,6 +230,9 @@ def mirjalilis_order(agents, steps, lb, ub, dim, objf): ...
         (authors.wander, {"reech": 9}, "Did you mean 'reach'"),
         (authors.wander, {"population": 0}, "population must be"),
         (mirjalilis_order, {}, "in the order"),
+        (lambda objf, lb, ub, dim, max_iter, pop_size: None, {}, "in the order"),
+        (lambda f, dim, lower, upper, n, t: None, {}, "in the order"),
+        (type("Home", (), {"evolve": lambda self: None})(), {}, "is no optimizer"),
         (lambda objf, lb, ub: None, {}, r"f\(objf, lb, ub, dim, population, iterations\)"),
     ],
 )
@@ -237,12 +241,50 @@ def test_bad_settings_and_forms_name_the_cure(method, settings, message):
         visits(method, **settings)
 
 
+def test_a_schedule_runs_to_its_end_despite_rare_work_and_a_progress_line():
+    asked = []
+
+    def method(objf, lb, ub, dim, population, iterations):
+        asked.append(iterations)
+        for t in range(iterations):
+            assert t % (iterations // 20) >= 0
+            for _ in range(1 + 25 * (t % 25 == 24)):
+                objf(np.zeros(dim))
+
+    visits(method, budget=2000)
+    assert asked[-1] == 1000
+
+
+def test_a_mealpy_constructor_is_told_the_epochs():
+    class Planner(MealpysAuthor):
+        def __init__(self, epoch=30):
+            super().__init__(epoch)
+            self.plan = list(range(epoch))
+
+        def evolve(self, epoch):
+            super().evolve(self.plan[epoch - 1])
+
+    assert len(visits(Planner)) == 400
+
+
+def test_the_authors_own_slip_is_what_is_raised():
+    def method(objf, lb, ub, dim, population, iterations):
+        np.zeros(dim) + np.reshape([lb] * dim, dim).coppy()
+
+    with pytest.raises(AttributeError, match="coppy"):
+        visits(method)
+
+
+PARTIAL = partial(lambda *steps: basic.BatAlgorithm(*steps), 30)
+
+
 def factory(a=1, b=2, c=3, d=4, e=5, f=6):
     return basic.BatAlgorithm(10 * a)
 
 
-def test_a_function_that_needs_no_argument_makes_the_method():
-    made = load(Method("mine", "mine", f"{__name__}:factory", {"a": 3}, own=True))
+@pytest.mark.parametrize(("name", "settings"), [("factory", {"a": 3}), ("PARTIAL", {})])
+def test_a_function_that_needs_no_argument_makes_the_method(name, settings):
+    made = load(Method("mine", "mine", f"{__name__}:{name}", settings, own=True))
     assert made.source.population_size == 30
 
 

@@ -28,6 +28,7 @@ SMALLEST = read_yaml(ROOT / "workflow/quick.yaml") | {
     "datasets": ["balance"],
     "budget": 40,
     "vote_budget": 40,
+    **{"clusters": 2, "cluster_runs": 1, "cluster_tolerance": 0.5},
     **dict.fromkeys(["splits", "function_runs", "spread_splits", "protocol_splits"], 1),
 }
 MODULES = sorted(file.relative_to(PACKAGE).as_posix() for file in PACKAGE.rglob("*.py"))
@@ -98,7 +99,7 @@ def test_compiled_code_which_no_trace_sees_reruns_its_users(executed, rerun_by):
 
 
 def sweep(method):
-    return {"budget-x0.1/all", f"budget-x5/{method}"}
+    return {"budget-x0.1/all", f"budget-x5/{method}", f"clustering/{method}"}
 
 
 @pytest.mark.parametrize(

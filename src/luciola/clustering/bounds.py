@@ -16,7 +16,7 @@ from luciola.errors import LuciolaError, require_count, require_number
 from luciola.seeding import Seed, generator
 
 # Each part's work is capped by a count, and not by the clock, so that a result repeats.
-_WORK = 4e10
+_WORK = 6e10
 _MOST_DESCENTS, _MOST_STEPS, _FEWEST_STEPS, _MOST_BOXES = 2_000, 12_000, 300, 20_000_000
 _MOST_REFUTATIONS = 20
 _LOOSER_GAPS = 0.4, 0.2, 0.1, 0.03, 0.01, 3e-3, 1e-3, 1e-4, 1e-5
@@ -60,7 +60,7 @@ def clustering_bounds(
         The gap to prove, as a share of the best value found. Where that cannot be done, the
         result has the tightest gap that was proved, which with many inputs may be wide.
     max_boxes
-        How many boxes the proof may examine. The default takes up to about half a minute.
+        How many boxes the proof may examine. The default takes up to about a minute.
 
     Returns
     -------
@@ -82,10 +82,10 @@ def clustering_bounds(
         # Far from the origin, the centre itself is rounded by more than the certificate knows.
         slack = len(rows) * (error + _ROUNDING * rows.shape[1] * np.abs(rows).max())
         return Bounds(max(0.0, min(upper * (1 - 1e-9), upper - slack)), upper, centre)
-    descents = int(np.clip(_WORK / 200 / (size * n_clusters), 3, _MOST_DESCENTS))
+    descents = int(np.clip(_WORK / 300 / (size * n_clusters), 3, _MOST_DESCENTS))
     centres = best_known(rows, n_clusters, descents, rng)
     upper = objective.value(centres)
-    steps = min(_MOST_STEPS, int(_WORK / 8 / (len(rows) * POOL + 3 * size)))
+    steps = min(_MOST_STEPS, int(_WORK / 12 / (len(rows) * POOL + 3 * size)))
     if steps < _FEWEST_STEPS:
         return Bounds(0.0, upper, centres)
     prover = _Prover(rows, centres, steps, rng)
@@ -157,7 +157,7 @@ class _Prover:
         """Moving each centre to its nearest row at most doubles the sum, so half of the bound for
         centres on rows holds for any. It needs no boxes, however many the inputs."""
         prices, points = self._prices.values, self._axes.T
-        if len(points) * points.size > _WORK / 10:
+        if len(points) * points.size > _WORK / 15:
             return 0.0
         least = min(
             np.minimum(0, np.linalg.norm(points - p, axis=1) - prices).sum() for p in points

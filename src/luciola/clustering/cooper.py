@@ -22,13 +22,15 @@ def cooper(rows: Floats, clusters: int, starts: int, rng: np.random.Generator) -
 
 
 def best_known(rows: Floats, clusters: int, descents: int, rng: np.random.Generator) -> Floats:
-    """From each start, one centre at a time jumps to a random row, and stays if that helps."""
+    """From each start, one centre at a time jumps to a random place, and stays if that helps."""
     found = []
     for done in range(0, descents, _SWAPS_A_START):
         centres, value = _descend(rows, _random_rows(rows, clusters, rng))
         for _ in range(min(_SWAPS_A_START, descents - done) - 1):
             trial = centres.copy()
-            trial[rng.integers(clusters)] = rows[rng.integers(len(rows))]
+            one, other = rows[rng.integers(len(rows), size=2)]
+            # Some optima are reached from no row, but from between two.
+            trial[rng.integers(clusters)] = one + rng.integers(2) * rng.random() * (other - one)
             trial, trial_value = _descend(rows, trial)
             if trial_value < value:
                 centres, value = trial, trial_value

@@ -16,6 +16,8 @@ POOL = 120
 _STEPS_A_REFRESH = 4
 _DESCENT_STEPS = 12
 _AVERAGING, _STRIDE = 0.1, 2.0
+_ALIKE = 0.01
+"""Of the mean price: two points as near as this are one local minimum."""
 
 
 class Prices:
@@ -86,19 +88,24 @@ def _add(
 ) -> int:
     """Descend on g from `point`, and put the result in the place of the pool's least useful."""
     for _ in range(_DESCENT_STEPS):
-        pull, weights = np.zeros(rows.shape[1]), 0.0
+        pull, weights, under = np.zeros(rows.shape[1]), 0.0, 0
         for i in range(len(rows)):
             squared = squared_distance(rows, i, point, 0)
+            under += squared == 0.0
             if 0.0 < squared < prices[i] ** 2:
                 weight = 1.0 / np.sqrt(squared)
                 weights += weight
                 for k in range(rows.shape[1]):
                     pull[k] += weight * (rows[i, k] - point[0, k])
-        if not weights:
+        if np.sqrt(_total(pull * pull)) <= under:  # the rows under the point hold it there
             break
         for k in range(rows.shape[1]):
             point[0, k] += pull[k] / weights
     place = kept + int(_all_g(distances, prices)[kept:].argmax())
+    alike = (_ALIKE * _total(prices) / len(rows)) ** 2
+    for p in range(kept, len(pool)):  # else copies of the lowest would crowd the others out
+        if squared_distance(pool, p, point, 0) <= alike:
+            place = p
     copy_row(point, 0, pool, place)
     copy_row(_distances(rows, point), 0, distances, place)
     return place

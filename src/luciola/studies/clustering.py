@@ -217,7 +217,8 @@ def cautions(numbers: Numbers, design: Design) -> Iterator[str]:
         if nominal := [name for name, levels in info.levels.items() if levels is not None]:
             yield f"{info.name}: left out, since they are not numbers: {listed(nominal)}."
         if rows < info.rows:
-            yield f"{info.name}: left out, for a missing number: {counted(info.rows - rows, 'row')}."
+            lost = counted(info.rows - rows, "row")
+            yield f"{info.name}: left out, for a missing number: {lost}."
         gap = numbers[BOUNDS, info.name, ALL, "proved_gap"]
         if gap > 2 * design.settings["cluster_tolerance"]:
             yield f"{info.name}: the floor is loose; better centres may save {100 * gap:.2g}%."

@@ -1,0 +1,112 @@
+"""The clusterer, its objective, and the study."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.spatial.distance import cdist
+from sklearn.metrics import adjusted_rand_score
+from sklearn.utils.estimator_checks import check_estimator
+
+from examples.kestrel import Kestrel
+from luciola import CentroidClustering, LuciolaError, load_dataset, load_runs
+from luciola.centroids.objectives import SumOfDistances
+from luciola.cli import main
+from luciola.protocol.cluster import adjusted_rand
+
+
+@given(st.integers(1, 40), st.integers(1, 6), st.integers(1, 4), st.integers(1, 5))
+def test_the_objective_against_numpy(count, inputs, clusters, candidates):
+    rng = np.random.default_rng(count)
+    rows = rng.normal(size=(count, inputs))
+    objective, points = SumOfDistances(rows, clusters), rng.random((candidates, clusters * inputs))
+    centres = rows.min(axis=0) + points.reshape(candidates, clusters, -1) * np.ptp(rows, axis=0)
+    expected = [cdist(rows, each).min(axis=1).sum() for each in centres]
+    assert objective(points) == pytest.approx(expected)
+
+
+@given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 4)), min_size=1, max_size=30))
+def test_the_adjusted_rand_index_against_scikit_learn(pairs):
+    first, second = np.array(pairs).T
+    assert adjusted_rand(first, second) == pytest.approx(adjusted_rand_score(first, second))
+
+
+def test_scikit_learns_checks():
+    check_estimator(CentroidClustering(3, budget=1500))
+
+
+@pytest.mark.parametrize(
+    ("optimizer", "value"),
+    [("pso", 96.655), (Kestrel, 96.655), ("cooper", 96.655), ("k-means", 97.326)],
+)
+def test_on_iris(optimizer, value):
+    rows = load_dataset("iris").data
+    model = CentroidClustering(3, optimizer, random_state=0).fit(rows)
+    distances = cdist(rows, model.cluster_centers_)
+    assert model.objective_value_ == pytest.approx(distances.min(axis=1).sum())
+    assert model.objective_value_ == pytest.approx(value, abs=0.03)
+    assert list(model.labels_) == list(model.predict(rows)) == list(distances.argmin(axis=1))
+
+
+def test_centres_with_no_rows_come_last_and_bad_names_are_refused():
+    rows = np.repeat([[0.0, 0.0], [1.0, 1.0]], 5, axis=0)
+    assert set(CentroidClustering(6, "random", 5, random_state=1).fit_predict(rows)) == {0, 1}
+    with pytest.raises(LuciolaError, match="needs labels"):
+        CentroidClustering(2, "exact").fit(rows)
+
+
+@pytest.fixture
+def flowers(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    iris = load_dataset("iris")
+    table = iris.data.assign(kind=iris.target)
+    table.loc[150] = [np.nan, 1, 1, 1, iris.target[0]]
+    table.to_csv("flowers.csv", index=False)
+
+
+SMALL = ["--out", "out", "--methods", "fa", "--runs", "6", "--budget", "3000", "--cores", "1"]
+
+
+def test_a_file_without_labels_and_then_with_them(flowers, capsys):
+    main(["cluster", "flowers.csv", "--clusters", "3", *SMALL])
+    printed = capsys.readouterr().out
+    assert all(text in printed for text in ("96.6555", "not numbers: kind", "number: 1 row"))
+    assert "adjusted_rand" not in load_runs("out")
+    centres = pd.read_csv("out/tables/clustering_centres.csv", index_col=[0, 1])
+    assert list(centres.loc[("flowers", "Rows")]) == [61, 50, 39]
+    best = cdist(load_dataset("iris").data, centres[1:].T).min(axis=1).sum()
+    assert best == pytest.approx(96.6555, abs=1e-3)
+
+    main(["cluster", "flowers.csv", "--target", "kind", "--add", "authors:Tidy", *SMALL])
+    table = pd.read_csv("out/tables/clustering.csv", index_col=[0, 1]).loc["flowers"]
+    assert list(table) == ["fa", "Tidy", "k-means", "cooper"]
+    own = load_runs("out").query("method == 'fa'")["objective"]
+    assert list(table["fa"][:3]) == pytest.approx([own.min(), own.mean(), own.max()])
+    assert table.loc["Mean gap", "k-means"] == pytest.approx(97.3259 / 96.65548 - 1, 1e-3)
+    assert list(table.loc["Got there", ["k-means", "cooper"]]) == [0, 100]
+    assert table.loc["ARI", "k-means"] == pytest.approx(0.7302, abs=1e-4)
+    verdicts = pd.read_csv("out/tables/verdicts.csv", index_col=0)["verdict"]
+    assert (
+        verdicts["Tidy beats Cooper's method at clustering, by the sum of distances."]
+        == "not supported"
+    )
+
+    with pytest.raises(SystemExit, match="1"):  # what was stored without labels is not reused
+        main(["compare", "flowers.csv", "--out", "out"])
+    assert "--target" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ([], "give --clusters, or --target"),
+        (["--clusters", "151"], "too few for 151 clusters"),
+        (["--clusters", "0"], "'clusters'"),
+        (["--clusters", "2", "--add", "sklearn.svm:SVC"], "SVC is no optimizer"),
+    ],
+)
+def test_bad_input_is_one_line(arguments, message, flowers, capsys):
+    with pytest.raises(SystemExit, match="1"):
+        main(["cluster", "flowers.csv", *SMALL, *arguments])
+    assert message in capsys.readouterr().err.splitlines()[-1]

@@ -1,0 +1,227 @@
+"""`luciola audit`, from a paper's table to its findings."""
+
+import shutil
+import subprocess
+from decimal import Decimal
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+
+from luciola import LuciolaError, load_dataset
+from luciola.audit.claims import read_claims
+from luciola.audit.error_rates import Rate, audit_rate, place
+from luciola.audit.names import identify
+from luciola.audit.printed import Printed, decimal_mark
+from luciola.cli import main
+from luciola.datasets.options import ReadOptions
+from luciola.locations import ROOT
+
+
+@pytest.fixture(autouse=True)
+def _in_a_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def audited(text, *flags):
+    Path("claims.csv").write_text(text)
+    assert main(["audit", "claims.csv", "--out", "out", *flags]) == 0
+    return pd.read_csv("out/audit.csv", dtype={"value": str})
+
+
+def claims_in(text, **usual):
+    Path("claims.csv").write_text(text)
+    return read_claims(ReadOptions("claims.csv"), usual)[0]
+
+
+def test_the_sums_of_distances_on_iris():
+    expected = {
+        **{"94.2": "impossible", "96.54": "other reading", "78.94": "other reading"},
+        **{"96.66": "ordinary", "96.65": "ordinary", "96.654": "undecided", "96.6": "ordinary"},
+        **{"96.50": "impossible", "0.6444": "other reading", "29.15": "other reading"},
+    }
+    lines = "".join(f"Iris,distance,{value},=a_b & <c>\n" for value in expected)
+    found = audited(f"dataset,measure,value,method\n{lines}").set_index("value")
+    assert found["finding"].to_dict() == expected
+    assert list(found.index) == list(expected)
+    assert "iris-corrected" in found.loc["96.54", "evidence"]
+    assert "squared distances, 78.9408" in found.loc["78.94", "evidence"]
+    assert found["method"].iloc[0].startswith("'=")
+    page = Path("out/report.html").read_text()
+    assert all(text in page for text in ("&lt;c&gt;", 'id="figure-audit-1"', "3 centres"))
+    if shutil.which("pdflatex"):
+        paper = r"\documentclass{article}\usepackage{booktabs}\begin{document}\input{out/audit}"
+        log = subprocess.check_output(["pdflatex", "-halt-on-error", paper + r"\end{document}"])
+        assert b"Overfull" not in log
+
+
+def test_error_rates_meet_the_splits_of_the_study_of_the_published_figures():
+    found = audited(
+        "dataset,measure,value,runs\nbalance,cep,14.10,\nbalance,accuracy,85.90,\n"
+        "balance,cep,25.47,\nbalance,cep,25.47,30\nCMC,cep,40,\n"
+    )
+    assert list(found["finding"]) == ["rare", "rare", "ordinary", "rare", "undecided"]
+    assert list(found["whole_rows"][:3]) == ["yes", "yes", "no"]
+    assert "--set 'CMC=FILE'" in found["evidence"][4]
+    study = pd.read_csv(ROOT / "tables/published.csv", index_col=0).loc["balance"]
+    assert found["share_as_good"][2] == study["pso share as good"]
+    assert found["our_mean"][0] == pytest.approx(study["mean"], abs=1e-3)
+    assert (study["fa finding"], study["pso finding"]) == ("rare", "ordinary")
+
+
+def test_a_users_file_is_the_set_and_the_flags_give_the_protocol():
+    wine = load_dataset("wine")
+    wine.data.assign(grape=wine.target).to_csv("my wine.csv", index=False)
+    flags = ["--set", "Mine=my wine.csv", "--target", "grape", "--measure", "accuracy"]
+    flags += ["--train-share", "0.5", "--model", "svc", "--splits", "20"]
+    found = audited("Set,A,B\nMine,100.00 ± 0.00,80.1 (2)\n", *flags)
+    assert found["share_as_good"][0] < found["share_as_good"][1] == 1
+    assert (found["test_rows"][0], found["splits"][0]) == (89, 20)
+    found = audited("dataset,distance,clusters\nmy wine.csv,16000,3\nmy wine.csv,16000,4\n")
+    assert list(found["finding"]) == ["impossible", "ordinary"]
+
+
+def test_a_table_with_several_rows_for_each_set_and_decimal_commas():
+    text = (
+        "Table 2;;;\nData;Criterion;GWO;Ours;Rank\nIris;Best;96,66;96,65;1\n;Average;97,1;-;2\n"
+        ";Std. dev.;0,3;0,1;1\nWine;Best;16.292,18;1,63E+04;1\nAverage;;3;4;1\n"
+    )
+    found = [
+        (f.dataset, f.method, str(f.value), f.runs)
+        for f in claims_in(text, measure="distance", runs=20)
+    ]
+    assert found == [
+        ("Iris", "GWO (Best)", "96.66", 1),
+        ("Iris", "Ours (Best)", "96.65", 1),
+        ("Iris", "GWO (Average)", "97.1", 20),
+        ("Wine", "GWO (Best)", "16292.18", 1),
+        ("Wine", "Ours (Best)", "1.63E+4", 1),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("cell", "low", "high"),
+    [
+        ("96.66 ± 0.01", 96.655, 96.67),
+        ("96.60+/-1e-3", 96.595, 96.61),
+        ("**96.7** (1)", None, None),
+        ("96.7*", 96.65, 96.8),
+        ("14%", 13.5, 15),
+        ("16,292.18", 16292.175, 16292.19),
+        ("16 292", 16291.5, 16293),
+        ("1.63e+04", 16250, 16400),
+        ("1.63\N{MULTIPLICATION SIGN}10^4", 16250, 16400),
+        ("96.66 0.01", None, None),
+        ("1,23", None, None),
+        ("-3", None, None),
+        ("about 5", None, None),
+    ],
+)
+def test_what_a_cell_stands_for(cell, low, high):
+    value = Printed.read(cell)
+    assert (value and value.low, value and value.high) == (low, high)
+
+
+def test_a_comma_that_could_be_either_is_asked_about():
+    assert decimal_mark(["16,292", "96.66"]) == "."
+    assert decimal_mark(["16,292", "96,66"]) == ","
+    with pytest.raises(LuciolaError, match="--decimal"):
+        decimal_mark(["16,292", "2,964"])
+
+
+@given(
+    st.integers(1, 400),
+    st.integers(0, 400),
+    st.booleans(),
+    st.sampled_from(["ROUND_DOWN", "ROUND_HALF_UP"]),
+)
+def test_any_true_rate_rounded_or_cut_off_is_whole_and_ties(rows, wrong, is_accuracy, rounding):
+    wrong = min(wrong, rows)
+    exact = Decimal(100 * (rows - wrong if is_accuracy else wrong)) / rows
+    rate = Rate.of(Printed(exact.quantize(Decimal("0.01"), rounding)), is_accuracy)
+    assert rate.fits(rows)
+    assert place(rate, np.array([100 * wrong / rows, 100 * (wrong + 1) / rows])).as_good == 1
+
+
+def test_the_test_sizes_that_would_give_a_rate():
+    found = audit_rate(Printed(Decimal("1.06")), False, 1, np.arange(9.0), "it", 142, 569)
+    assert found.facts["test_sizes_that_fit"] == "94 187 188 189"
+
+
+@pytest.mark.parametrize(
+    ("z", "runs", "splits", "finding"),
+    [
+        (-3, 1, 1000, "rare"),
+        (-1, 1, 1000, "ordinary"),
+        (-1.96, 1, 1000, "undecided"),
+        (-9, 1, 100, "undecided"),
+        (-3, 25, 1000, "rare"),
+        (-1, 25, 1000, "ordinary"),
+        (-3, 900, 1000, "undecided"),
+        (-9, 25, 10, "undecided"),
+    ],
+)
+def test_findings_on_a_normal_distribution(z, runs, splits, finding):
+    ceps = stats.norm.ppf((np.arange(splits) + 0.5) / splits, 50, 5)
+    rate = Rate.of(Printed(Decimal(f"{50 + 5 * z / runs**0.5:.4f}")))
+    assert place(rate, ceps, runs).finding == finding
+
+
+def meant(*names, measure="distance", **told):
+    lines = "".join(f"{name},{measure},1\n" for name in names)
+    return list(identify(claims_in(f"dataset,measure,value\n{lines}"), told, Path()).values())
+
+
+def test_the_usual_names():
+    names = "WDBC", "Pima Indians", "New-Thyroid", "E. coli", "Iris data set", "Cancer-Int"
+    assert meant(*names) == ["cancer", "diabetes", "thyroid", "ecoli", "iris", "cancer-int"]
+    assert meant("Cancer-Int", "Cancer") == ["cancer-int", "cancer"]
+    assert meant("Cancer", Cancer="breast-w") == ["cancer-int"]
+    assert meant("cancer", measure="cep") == ["cancer"]
+
+
+@pytest.mark.parametrize(
+    ("text", "flags", "message"),
+    [
+        ("dataset,measure,value\nCancer,cep,3", [], "--set 'Cancer=wdbc'"),
+        ("dataset,measure,value\ncancer,distance,2964.39", [], "Which set is 'cancer'"),
+        ("dataset,measure,value\nirs,cep,3", [], "Did you mean 'iris'"),
+        ("dataset,measure,value\niris,cep,3\niris,cep,high", [], "line 3: cep must be a number"),
+        ("dataset,measure,value\niris,cep,103", [], "from 0 to 100"),
+        ("dataset,measure,value\niris,acuracy,93", [], "Did you mean 'accuracy'"),
+        ("dataset,measure,value\niris,accuracy,0.93", [], "in percent"),
+        ("dataset,measure,value,runs\niris,cep,3,2.5", [], "runs must be a whole"),
+        ("dataset,measure,value,k\niris,distance,3,2", [], "Rename or drop the column 'k'"),
+        ("dataset,measure,value,train_share\niris,cep,3,75", [], "between 0 and 1"),
+        ("dataset,measure,value\n", [], "no claims"),
+        ("Set,A\niris,96.66", [], "--measure"),
+        ("Set,A\niris,96.66", ["--measure", "distance", "--clusters", "200"], "too few"),
+        (
+            "Set,A\niris,96.66",
+            ["--measure", "distance", "--set", "iris=none.csv"],
+            "neither a file",
+        ),
+        (
+            "Set,A\niris,96.66",
+            ["--measure", "distance", "--set", "wine=iris"],
+            "the table has iris",
+        ),
+    ],
+)
+def test_bad_input_is_one_line_and_leaves_nothing(text, flags, message, capsys):
+    with pytest.raises(SystemExit, match="1"):
+        audited(text, *flags)
+    (line,) = capsys.readouterr().err.splitlines()
+    assert message in line
+    assert not Path("out").exists()
+
+
+def test_the_users_audit_csv_is_not_replaced(capsys):
+    Path("audit.csv").write_text(text := "dataset,measure,value\niris,cep,3\n")
+    with pytest.raises(SystemExit, match="1"):
+        main(["audit", "audit.csv", "--out", "."])
+    assert Path("audit.csv").read_text() == text
