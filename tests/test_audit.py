@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from luciola import LuciolaError, load_dataset
-from luciola.audit.claims import read_claims
+from luciola.audit.claims import Figure, read_claims
 from luciola.audit.error_rates import Rate, audit_rate, place
 from luciola.audit.names import identify
 from luciola.audit.printed import Printed, decimal_mark
@@ -91,15 +91,15 @@ def test_a_table_with_several_rows_for_each_set_and_decimal_commas():
         ";Std. dev.;0,3;0,1;1\nWine;Best;16.292,18;1,63E+04;1\nAverage;;3;4;1\n"
     )
     found = [
-        (f.dataset, f.method, str(f.value), f.runs)
+        (f.dataset, f.method, str(f.value), f.statistic)
         for f in claims_in(text, measure="distance", runs=20)
     ]
     assert found == [
-        ("Iris", "GWO (Best)", "96.66", 1),
-        ("Iris", "Ours (Best)", "96.65", 1),
-        ("Iris", "GWO (Average)", "97.1", 20),
-        ("Wine", "GWO (Best)", "16292.18", 1),
-        ("Wine", "Ours (Best)", "1.63E+4", 1),
+        ("Iris", "GWO Best", "96.66", "best"),
+        ("Iris", "Ours Best", "96.65", "best"),
+        ("Iris", "GWO Average", "97.1", "mean"),
+        ("Wine", "GWO Best", "16292.18", "best"),
+        ("Wine", "Ours Best", "1.63E+4", "best"),
     ]
 
 
@@ -108,13 +108,19 @@ def test_a_table_with_several_rows_for_each_set_and_decimal_commas():
     [
         ("96.66 ± 0.01", 96.655, 96.67),
         ("96.60+/-1e-3", 96.595, 96.61),
-        ("**96.7** (1)", None, None),
         ("96.7*", 96.65, 96.8),
         ("14%", 13.5, 15),
         ("16,292.18", 16292.175, 16292.19),
         ("16 292", 16291.5, 16293),
         ("1.63e+04", 16250, 16400),
         ("1.63\N{MULTIPLICATION SIGN}10^4", 16250, 16400),
+        ("1.63\N{MULTIPLICATION SIGN}10⁴", 16250, 16400),
+        ("(1.63±0.01)E+04", 16250, 16400),
+        ("9.67E+01 (1.2E-01) +", 96.65, 96.8),
+        ("96.7ab", 96.65, 96.8),
+        ("1.63 ± 0.01 E+04", None, None),
+        ("1.63 (\N{MULTIPLICATION SIGN}10^4)", None, None),
+        ("16k", None, None),
         ("96.66 0.01", None, None),
         ("1,23", None, None),
         ("-3", None, None),
@@ -124,6 +130,47 @@ def test_a_table_with_several_rows_for_each_set_and_decimal_commas():
 def test_what_a_cell_stands_for(cell, low, high):
     value = Printed.read(cell)
     assert (value and value.low, value and value.high) == (low, high)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Set,PSO Mean,PSO Std,PSO time (s),N\nIris,1.5,9,9,9\nWine,2.5,9,9,9\nW/T/L,1/0/1,,,",
+        "Set,PSO,\n,Mean,SD\nIris,1.5,9\nWine,2.5,9",
+        "Method,Iris,Wine,Average\nPSO,1.5,2.5,9\nRank,9,9,9",
+        "Dataset,Algorithm,Mean,Std\nIris,PSO,1.5,9\nWine,PSO,2.5,9",
+        "Set,,PSO\nIris,FEs,9\n,Mean,1.5\n,SEM,9\n,FEs,9\nWine,Mean,2.5\n,Error rate (%),9",
+        "Set,,PSO\n,Mean,1.5\nIris,Std,9\n,Time,9\n,Mean,2.5\nWine,Std,9\n,Time,9",
+    ],
+)
+def test_layouts_that_hold_the_same_two_claims(text):
+    found = claims_in(text, measure="distance")
+    assert [(f.dataset, str(f.value)) for f in found] == [("Iris", "1.5"), ("Wine", "2.5")]
+    assert all("PSO" in figure.method for figure in found)
+
+
+def test_methods_whose_names_look_like_statistics_and_a_column_of_clusters():
+    methods = ["SDE", "Standard PSO", "VarPSO", "Time-varying PSO", "K-means", "Max-min ants"]
+    found = claims_in(f"Set,k,{','.join(methods)}\nIris,4{',83.6' * 6}", measure="distance")
+    assert [(f.method, f.clusters, f.statistic) for f in found] == [(m, 4, "mean") for m in methods]
+
+
+def test_a_workbooks_last_zeros_may_be_no_digits():
+    pd.DataFrame({"Set": ["WBC"], "A": [2.96e3]}).to_excel("claims.xlsx", index=False)
+    (figure,), _ = read_claims(ReadOptions("claims.xlsx"), {"measure": "distance"})
+    assert figure.value.low < 2964.39 < figure.value.high
+
+
+def test_other_versions_of_a_set_are_not_called_impossible(all_sets):
+    found = audited("Set,A,B\nEcoli,62.5,40.0\nHeart,10622.98,", "--measure", "distance")
+    assert list(found["finding"]) == ["other reading", "impossible", "undecided"]
+
+
+def test_the_best_and_the_worst_of_several_runs():
+    ceps, rate = np.arange(1000) / 10, Rate.of(Printed(Decimal("0.90")))
+    best, worst = (place(rate, ceps, 30, statistic) for statistic in ("best", "worst"))
+    assert best.as_good / best.of == pytest.approx(1 - 0.99**30, abs=0.01)
+    assert [p.finding for p in (place(rate, ceps), best, worst)] == ["rare", "ordinary", "rare"]
 
 
 def test_a_comma_that_could_be_either_is_asked_about():
@@ -148,7 +195,9 @@ def test_any_true_rate_rounded_or_cut_off_is_whole_and_ties(rows, wrong, is_accu
 
 
 def test_the_test_sizes_that_would_give_a_rate():
-    found = audit_rate(Printed(Decimal("1.06")), False, 1, np.arange(9.0), "it", 142, 569)
+    found = audit_rate(
+        Figure(2, "WDBC", "cep", Printed(Decimal("1.06"))), np.arange(9.0), "it", 142, 569
+    )
     assert found.facts["test_sizes_that_fit"] == "94 187 188 189"
 
 
@@ -173,7 +222,7 @@ def test_findings_on_a_normal_distribution(z, runs, splits, finding):
 
 def meant(*names, measure="distance", **told):
     lines = "".join(f"{name},{measure},1\n" for name in names)
-    return list(identify(claims_in(f"dataset,measure,value\n{lines}"), told, Path()).values())
+    return list(identify(claims_in(f"dataset,measure,value\n{lines}"), told, Path(), []).values())
 
 
 def test_the_usual_names():
@@ -189,6 +238,8 @@ def test_the_usual_names():
     [
         ("dataset,measure,value\nCancer,cep,3", [], "--set 'Cancer=wdbc'"),
         ("dataset,measure,value\ncancer,distance,2964.39", [], "Which set is 'cancer'"),
+        ("paper,dataset,distance\nA,Cancer,2964\nB,WBC,5000", [], "Which set is 'Cancer'"),
+        ("Iris,96.66,97.1\nWine,16292,3", [], "It has no header"),
         ("dataset,measure,value\nirs,cep,3", [], "Did you mean 'iris'"),
         ("dataset,measure,value\niris,cep,3\niris,cep,high", [], "line 3: cep must be a number"),
         ("dataset,measure,value\niris,cep,103", [], "from 0 to 100"),

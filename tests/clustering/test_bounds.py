@@ -122,7 +122,7 @@ def test_with_many_inputs_it_stops_and_says_how_loose(hasty):
     found = clustering_bounds(np.random.default_rng(0).normal(size=(80, 40)), 4, max_boxes=2000)
     assert found.boxes <= 2000
     assert 0.1 < found.gap < 0.6
-    assert f"a gap of {100 * found.gap:.2g}%" in str(found)
+    assert f"a gap of {100 * found.gap:.3g}%" in str(found)
 
 
 @pytest.mark.parametrize(

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
+from luciola.audit.layout import CLUSTERS, Cells, entries_in
 from luciola.audit.printed import Printed, decimal_mark
 from luciola.datasets.options import ReadOptions
 from luciola.errors import LuciolaError, require_choice, require_count
@@ -12,14 +13,8 @@ from luciola.methods import METHODS
 
 MEASURES = ("cep", "accuracy", "distance")
 STATUSES = ("recalled", "checked")
-OPTIONAL = ("paper", "method", "status", "runs", "train_share", "clusters", "model")
-_BLANK = re.compile(r"[-\u2013\u2014\u2212?/]*|n/?a|nan|n\.a\.", re.IGNORECASE)
-# Papers give each set several rows, and end a table with rows about all the sets.
-_STATISTIC = re.compile(r"(best|worst|mean|aver|avg|median|min|max)\w*\.?", re.IGNORECASE)
-_NO_CLAIM = re.compile(r"(s\.?\s?t?\.?\s?d|stan|var|(\w+\.? )?rank|time|nfe|cpu).*", re.IGNORECASE)
-_SUMMARY = re.compile(r"(mean|aver|avg|overall|total|sum\b|rank).*", re.IGNORECASE)
-
-Cells = dict[str, str]
+OPTIONAL = ("paper", "method", "status", "runs", "statistic", "train_share", "clusters", "model")
+_STATISTICS = ("mean", "best", "worst", "min", "max")
 
 
 @dataclass(frozen=True)
@@ -35,6 +30,8 @@ class Figure:
     method: str = ""
     status: str = ""
     runs: int = 1
+    statistic: str = "mean"
+    """Or the "best" or "worst" of the runs."""
     train_share: float = 0.75
     clusters: int | None = None
     model: str = "exact"
@@ -44,9 +41,13 @@ def read_claims(options: ReadOptions, usual: Mapping[str, Any]) -> tuple[list[Fi
     """The claims in their order, and notes. `usual` is for what the file does not say."""
     from luciola.datasets.formats import read_sheet
     from luciola.datasets.own import naming
+    from luciola.datasets.sheet import HeaderMissing
 
     with naming(options.file):
-        sheet, notes = read_sheet(options), list[str]()
+        try:
+            sheet, notes = read_sheet(options), list[str]()
+        except HeaderMissing:
+            raise LuciolaError("It has no header; add a line such as Set,Method A.") from None
         columns = [column.astype("str").fillna("").str.strip() for column in sheet.columns]
         rows = {
             line: dict(zip(sheet.labels, cells, strict=True))
@@ -54,12 +55,19 @@ def read_claims(options: ReadOptions, usual: Mapping[str, Any]) -> tuple[list[Fi
         }
         names = {_key(name) for name in sheet.labels}
         is_long = "dataset" in names and not names.isdisjoint(["value", *MEASURES])
-        entries = list(_long(rows) if is_long else _wide(rows, sheet.labels, notes))
+        entries = list(_long(rows) if is_long else entries_in(rows, sheet.labels, notes))
         mark = options.decimal or decimal_mark(cells["value"] for _, cells in entries)
         if not entries:
             raise LuciolaError("It holds no claims; put one number or more under its header.")
         given = {name: str(value) for name, value in usual.items()}
-        return [_figure(line, given | cells, mark) for line, cells in entries], notes
+        figures = [_figure(line, given | cells, mark) for line, cells in entries]
+        return list(map(_as_stored, figures) if sheet.typed else figures), notes
+
+
+def _as_stored(figure: Figure) -> Figure:
+    """A workbook stores 2.96E+03 as 2960, so its last zeros may be no digits."""
+    value = Printed(figure.value.value.normalize())
+    return replace(figure, value=value) if figure.measure == "distance" else figure
 
 
 def _key(name: str) -> str:
@@ -70,7 +78,7 @@ def _long(rows: Mapping[int, Cells]) -> Iterator[tuple[int, Cells]]:
     for line, row in rows.items():
         cells = {_key(name): cell for name, cell in row.items()}
         for name in cells.keys() - {"dataset", "measure", "value", *MEASURES, *OPTIONAL}:
-            if re.fullmatch(r"n_?(runs|clusters)|run|cluster|k|train|share|metric|models", name):
+            if CLUSTERS.fullmatch(name) or re.fullmatch(r"\S*runs?|train\w*|share|metric", name):
                 raise LuciolaError(
                     f"Rename or drop the column {name!r}; see {', '.join(OPTIONAL)}."
                 )
@@ -80,28 +88,6 @@ def _long(rows: Mapping[int, Cells]) -> Iterator[tuple[int, Cells]]:
         else:  # as in data/published.csv, the measure names the column
             for measure in (name for name in cells if name in MEASURES and name in filled):
                 yield line, filled | {"measure": measure, "value": cells[measure]}
-
-
-def _wide(
-    rows: Mapping[int, Cells], names: list[str], notes: list[str]
-) -> Iterator[tuple[int, Cells]]:
-    sets, *methods = names
-    second = [row[methods[0]] for row in rows.values()]
-    is_labelled = any(map(_STATISTIC.fullmatch, second))
-    statistics, dataset = methods.pop(0) if is_labelled else "", ""
-    for name in [name for name in methods if _NO_CLAIM.fullmatch(name)]:
-        methods.remove(name)
-        notes.append(f"left out column {name!r}, which holds no claims")
-    for line, row in rows.items():
-        dataset, statistic = row[sets] or dataset * is_labelled, row.get(statistics, "")
-        if _SUMMARY.fullmatch(dataset) or _NO_CLAIM.fullmatch(statistic):
-            notes.append(f"left out line {line} ({f'{dataset} {statistic}'.strip()})")
-            continue
-        is_one_run = bool(re.match("best|worst|min|max", statistic, re.IGNORECASE))
-        for method in (method for method in methods if not _BLANK.fullmatch(row[method])):
-            cells = {"dataset": dataset, "value": row[method]}
-            cells["method"] = f"{method} ({statistic})" if statistic else method
-            yield line, cells | ({"runs": "1"} if is_one_run else {})
 
 
 def _figure(line: int, cells: Cells, decimal: str) -> Figure:
@@ -122,6 +108,7 @@ def _figure(line: int, cells: Cells, decimal: str) -> Figure:
         return Figure(
             *(line, cells["dataset"], measure, value),
             *(cells.get("paper", ""), cells.get("method", ""), status),
+            statistic=_statistic(cells.get("statistic", "mean").lower(), measure),
             runs=_count("runs", cells.get("runs", "1")),
             train_share=_share(cells.get("train_share", "0.75")),
             clusters=_count("clusters", cells["clusters"]) if "clusters" in cells else None,
@@ -129,6 +116,13 @@ def _figure(line: int, cells: Cells, decimal: str) -> Figure:
         )
     except LuciolaError as error:
         raise LuciolaError(f"line {line}: {error}") from None
+
+
+def _statistic(word: str, measure: str) -> str:
+    require_choice("statistic", word, _STATISTICS)
+    if word in ("min", "max"):
+        return "best" if (word == "max") == (measure == "accuracy") else "worst"
+    return word
 
 
 def _count(name: str, cell: str) -> int:

@@ -64,17 +64,18 @@ class Floor:
 
     def reading_for(self, value: Printed) -> str:
         """What else would explain a value that is under the floor."""
-        for floor in (self, *self.versions):
+        for floor in (
+            self,
+            *(v for v in self.versions if v.points.clusters == self.points.clusters),
+        ):
             for measure, best in floor.other_measures.items():
                 if value.low <= best * (1 + NEAR) and best * (1 - NEAR / 10) < value.high:
                     where = f" on {floor.points.name}" * (floor is not self)
                     return f"It fits {measure}{where}, {best:.7g}."
         for floor in self.versions:
             if value.high > floor.bounds.lower:
-                name, best = floor.points.name, floor.bounds.upper
-                return (
-                    f"It fits another version of the set, {name}, whose best known is {best:.7g}."
-                )
+                name, least = floor.points.name, _down(floor.bounds.lower)
+                return f"Another version of the set, {name}, may give as little as {least}."
         return ""
 
     def audit(self, value: Printed) -> Audited:

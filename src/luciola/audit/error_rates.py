@@ -7,6 +7,7 @@ import numpy as np
 
 from luciola.analysis import statistics
 from luciola.arrays import Floats
+from luciola.audit.claims import Figure
 from luciola.audit.findings import Audited, Finding
 from luciola.audit.printed import Printed
 from luciola.report.labels import counted, listed
@@ -42,20 +43,25 @@ class Placement:
     finding: Finding
 
 
-def means_of(ceps: Floats, runs: int) -> Floats:
-    """Means of so many splits, drawn from these. Past some hundreds, a mean only narrows."""
+def summaries_of(ceps: Floats, runs: int, statistic: str = "mean") -> Floats:
+    """The mean, best or worst of so many splits, drawn from these again and again."""
     if runs == 1:
         return ceps
-    drawn = min(runs, _MOST_AVERAGED)
-    means = np.random.default_rng(0).choice(ceps, (_MEANS, drawn)).mean(axis=1)
+    rng = np.random.default_rng(0)
+    if statistic != "mean":  # the greatest of n uniform numbers is one to the power 1/n
+        top = rng.random(_MEANS) ** (1 / runs)
+        return np.quantile(ceps, top if statistic == "worst" else 1 - top, method="inverted_cdf")
+    drawn = min(runs, _MOST_AVERAGED)  # past that, a mean only narrows
+    means = rng.choice(ceps, (_MEANS, drawn)).mean(axis=1)
     return ceps.mean() + (means - ceps.mean()) * math.sqrt(drawn / runs)
 
 
-def place(rate: Rate, ceps: Floats, runs: int = 1) -> Placement:
-    values = means_of(ceps, runs)
+def place(rate: Rate, ceps: Floats, runs: int = 1, statistic: str = "mean") -> Placement:
+    values = summaries_of(ceps, runs, statistic)
     as_good, as_bad = int((values <= rate.high).sum()), int((values >= rate.low).sum())
-    if runs == 1:
-        low, high = statistics.share_interval(as_good, len(values))
+    if runs == 1 or statistic != "mean":
+        ends = statistics.share_interval(int((ceps <= rate.high).sum()), len(ceps))
+        low, high = (p**runs if statistic == "worst" else 1 - (1 - p) ** runs for p in ends)
     elif len(ceps) < 30:
         low, high = 0.0, 1.0
     else:  # the splits' own mean is uncertain, and moves all these means with it
@@ -69,20 +75,20 @@ def finding_for(low: float, high: float) -> Finding:
     return Finding.RARE if high < RARE else Finding.ORDINARY if low >= RARE else Finding.UNDECIDED
 
 
-def audit_rate(
-    value: Printed, is_accuracy: bool, runs: int, ceps: Floats, model: str, tested: int, rows: int
-) -> Audited:
+def audit_rate(figure: Figure, ceps: Floats, model: str, tested: int, rows: int) -> Audited:
     """`tested` is how many of the set's `rows` each of our splits tests."""
-    rate = Rate.of(value, is_accuracy)
-    placed, shown = place(rate, ceps, runs), 100 - ceps if is_accuracy else ceps
+    is_accuracy, runs, statistic = figure.measure == "accuracy", figure.runs, figure.statistic
+    rate = Rate.of(figure.value, is_accuracy)
+    placed, shown = place(rate, ceps, runs, statistic), 100 - ceps if is_accuracy else ceps
     share, best = placed.as_good / placed.of, shown.max() if is_accuracy else shown.min()
-    among = counted(placed.of, "split") if runs == 1 else f"means of {runs:,} splits"
+    among = counted(placed.of, "split") if runs == 1 else f"{statistic}s of {runs:,} splits"
     evidence = (
         f"With {model}, {100 * share:.1f}% of {among} do as well. Its splits average "
         f"{shown.mean():.2f}, and the best of {len(ceps):,} gives {best:.2f}."
     )
     if placed.finding == Finding.UNDECIDED:
         evidence += f" The splits are too few to tell that share from {100 * RARE:g}%."
+    runs = runs if statistic == "mean" else 1
     is_whole = rate.fits(tested * runs)
     facts: dict[str, float | str] = {"share_as_good": share, "our_mean": round(shown.mean(), 6)}
     facts |= {"our_best": round(best, 6), "splits": len(ceps), "test_rows": tested}

@@ -3,10 +3,13 @@
 import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from luciola.audit.claims import Figure
 from luciola.datasets.catalogue import CATALOGUE
 from luciola.errors import LuciolaError
+
+if TYPE_CHECKING:
+    from luciola.audit.claims import Figure
 
 _ALSO_CALLED = {
     "balance": "balance scale, balance scale weight and distance",
@@ -44,7 +47,13 @@ _KNOWN = {_plain(n): ours for ours, also in _ALSO_CALLED.items() for n in [ours,
 _AMBIGUOUS = set(map(_plain, _EITHER_CANCER.split(",")))
 
 
-def identify(figures: Iterable[Figure], told: Mapping[str, str], folder: Path) -> dict[str, str]:
+def is_named_set(name: str) -> bool:
+    return _plain(name) in {*_KNOWN, *_AMBIGUOUS}
+
+
+def identify(
+    figures: Iterable["Figure"], told: Mapping[str, str], folder: Path, notes: list[str]
+) -> dict[str, str]:
     """For each name that it can place: one of our sets, or a file. `told` overrides the rest."""
     figures, found = list(figures), {}
     names = {figure.dataset: _plain(figure.dataset) for figure in figures}
@@ -61,13 +70,16 @@ def identify(figures: Iterable[Figure], told: Mapping[str, str], folder: Path) -
         elif plain in answers:
             raise LuciolaError(f"{meant!r} is neither a file nor one of {', '.join(NAMED_SETS)}.")
     left = _CANCERS - set(found.values())
-    for name in (name for name in names if names[name] in _AMBIGUOUS and name not in found):
+    unclear = [name for name in names if names[name] in _AMBIGUOUS and name not in found]
+    for name in unclear:
         # Our own name is taken at its word, unless a slip could call a true distance impossible.
         has_distance = any(f.dataset == name and f.measure == "distance" for f in figures)
         if name == "cancer" and not has_distance:
             found[name] = name
-        elif len(left) == 1:  # the table has the other one too
+        elif len(left) == len(unclear) == len({figure.paper for figure in figures}) == 1:
             (found[name],) = left
+            which = "WDBC" if found[name] == "cancer" else "the original set, cancer-int"
+            notes.append(f"{name!r} is taken for {which}, since the table has the other one too")
         else:
             raise LuciolaError(
                 f"Which set is {name!r}? Pass --set '{name}=wdbc' for the diagnostic one (569 "

@@ -5,14 +5,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Self
+from unicodedata import normalize
 
 from luciola.errors import LuciolaError
 
 _NUMBER = r"(?:\d+(?:[.,'\u00a0\u2009\u202f ]\d+)*|[.,]\d+)"
 _POWER = r"(?:\s*(?:[eE]|[x\u00d7]\s*10\^?)(?P<power>[+\-\u2212]?\d{1,2}))?"
-# After the value: a percent sign, a spread or a rank, and footnote marks.
-_AFTER = r"\s*%?\s*(?:(?:±|\+/?-|\\pm).*|[(\[].*[)\]])?[\s*†‡]*"
+# After the value: a percent sign, a spread or a rank, and marks of footnotes or significance.
+_AFTER = r"\s*%?\s*(?P<tail>(?:±|\+/?-|\\pm).*|[(\[].*[)\]])?[\s*†‡+=≈~\-\u2212]*[a-d]{0,2}"
 _CELL = re.compile(rf"\**(?P<digits>{_NUMBER}){_POWER}{_AFTER}", re.DOTALL)
+_SHARED_POWER = re.compile(r"\(([\d.,]+)\s*±[^)]*\)(.+)")
+_RAISED = re.compile(r"[x\u00d7]\s*10[⁻⁺⁰¹²³⁴-⁹]+")
 _GROUPED = r"[1-9]\d{{0,2}}(?:[{marks}]\d{{3}})+"
 
 
@@ -48,8 +51,12 @@ class Printed:
     @classmethod
     def read(cls, cell: str, decimal: str = ".") -> Self | None:
         """The value in a cell such as `96.66 ± 0.01`, or None if it holds none."""
-        if not (match := _CELL.fullmatch(cell.strip())):
+        cell = _RAISED.sub(lambda power: normalize("NFKC", power[0]), cell.strip())
+        if not (match := _CELL.fullmatch(_SHARED_POWER.sub(r"\1\2", cell))):
             return None
+        tail, is_mantissa = match["tail"] or "", re.fullmatch(r"\d[.,]\d+", match["digits"])
+        if is_mantissa and not match["power"] and re.search(r"[eE]\+?0*[1-9]|[x\u00d7]", tail):
+            return None  # the power may be the value's as well as the spread's
         whole, mark, fraction = match["digits"].partition(decimal)
         grouped = _GROUPED.format(marks=r"\D")
         if not re.fullmatch(rf"\d*|{grouped}", whole) or (mark and not fraction.isdecimal()):

@@ -40,7 +40,7 @@ class Bounds:
     def __str__(self) -> str:
         return (
             f"The least sum of distances lies between {self.lower:.7g} and {self.upper:.7g}, a gap "
-            f"of {100 * self.gap:.2g}%."
+            f"of {100 * self.gap:.3g}%."
         )
 
 

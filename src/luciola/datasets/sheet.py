@@ -19,6 +19,10 @@ Rows = Iterable[tuple[int, list[str]]]
 """Each row's line number, and its cells."""
 
 
+class HeaderMissing(LuciolaError):
+    """The first row holds numbers."""
+
+
 @dataclass
 class Sheet:
     names: list[str]
@@ -140,7 +144,7 @@ def _header(
     named = naming[-1:] == [start] and not is_number(target)
     ascending = len(numbers) > 2 and numbers == sorted(set(numbers))
     if 2 * len(numbers) >= len(top[start]) and (start > wide or not (named or ascending)):
-        raise LuciolaError(
+        raise HeaderMissing(
             f"Line {start} holds numbers, not column names. If the file has no header, pass "
             "--no-header, and the class column's number as --target."
         )

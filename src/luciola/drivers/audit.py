@@ -2,7 +2,7 @@
 
 import sys
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cache
@@ -19,7 +19,7 @@ from luciola.arrays import Floats
 from luciola.audit import page
 from luciola.audit.claims import Figure, read_claims
 from luciola.audit.distances import Floor
-from luciola.audit.error_rates import audit_rate, means_of
+from luciola.audit.error_rates import audit_rate, summaries_of
 from luciola.audit.findings import Audited, Finding
 from luciola.audit.names import NAMED_SETS, identify
 from luciola.audit.printed import Printed
@@ -39,7 +39,7 @@ from luciola.protocol.job import DatasetFile, Job
 from luciola.protocol.predictions import Predictions
 from luciola.protocol.resampling import RandomSplits
 from luciola.protocol.runner import rows_of
-from luciola.report.labels import counted, label, with_footnotes
+from luciola.report.labels import counted, label, listed, with_footnotes
 from luciola.storage import require_writable
 
 _FEW_SPLITS = 200
@@ -78,8 +78,8 @@ def audit(
     require_writable(out)
     (ledger := Ledger(out)).require_free(page.FILES)
     figures, notes = read_claims(claims, usual)
-    _require_percent(figures)
-    meant = identify(figures, told, claims.path.parent)
+    notes += _on_percent(figures)
+    meant = identify(figures, told, claims.path.parent, notes)
     if {(out / name).resolve() for name in page.FILES} & {
         Path(file).resolve() for file in (claims.file, *meant.values())
     }:
@@ -102,6 +102,7 @@ def audit(
         else (figure, Audited(Finding.UNDECIDED, lacking[figure.dataset]))
         for figure in figures
     ]
+    notes += dict.fromkeys(auditor.notes)
     groups = list(auditor.groups.values())
     for name, content in page.files(claims.path.name, results, groups, notes).items():
         ledger.write(name, content)
@@ -111,10 +112,17 @@ def audit(
     print(f"The evidence: {out / 'report.html'} and {out / 'audit.csv'}", file=sys.stderr)
 
 
-def _require_percent(figures: list[Figure]) -> None:
-    accuracies = [float(figure.value) for figure in figures if figure.measure == "accuracy"]
+def _on_percent(figures: list[Figure]) -> Iterator[str]:
+    accuracies, ceps = (
+        [float(figure.value) for figure in figures if figure.measure == measure]
+        for measure in ("accuracy", "cep")
+    )
     if accuracies and max(accuracies) <= 1:
         raise LuciolaError("The accuracies are all 1 or less; write them in percent, as 96.7.")
+    if 0 < max(ceps, default=0) < 1:
+        yield "the error rates are all under 1, and are read as percent: 0.04 is 0.04%, not 4%"
+    if any(f.statistic == "best" and f.runs == 1 and f.measure != "distance" for f in figures):
+        yield "a best error rate is judged as one run; say with --runs of how many it is the best"
 
 
 def _sources(
@@ -156,6 +164,7 @@ class _Auditor:
     def __init__(self, splits: int | None) -> None:
         self._splits, self._settings = splits, defaults()
         self.groups: dict[tuple[object, ...], page.Group] = {}
+        self.notes: list[str] = []
         self._distances = defaultdict[tuple[Source, int], list[Printed]](list)
         self._floor, self._ceps = cache(self._new_floor), cache(self._new_ceps)
 
@@ -191,26 +200,59 @@ class _Auditor:
                 f"{len(points.rows):,} rows that have them all; with more of either, the least sum "
                 "can only be higher."
             )
-        if info.name == "glass" and not figure.clusters:
-            assumptions += " UCI lists a seventh class, with no rows; for 7 centres, set clusters."
+        if audited.finding == Finding.IMPOSSIBLE:
+            audited = self._with_doubts(audited, figure, info, floor)
         return replace(audited, assumptions=assumptions), group
 
+    def _with_doubts(
+        self, found: Audited, figure: Figure, info: DatasetInfo, floor: Floor
+    ) -> Audited:
+        if info.nominal_columns and not info.own:
+            why = f"But papers use versions of {info.name} with other rows, which Luciola lacks."
+            evidence = found.evidence.replace("No other reading fits.", why)
+            return replace(found, finding=Finding.UNDECIDED, evidence=evidence)
+        if float(figure.value) < floor.bounds.lower / 10:
+            self.notes.append(
+                f"{figure.dataset}'s {figure.value} (line {figure.line}) is under a tenth of the "
+                "floor; see that it is a sum of distances, and no deviation or scaled value."
+            )
+        elif info.name == "glass" and not figure.clusters:
+            self.notes.append(
+                "glass is taken with 6 centres. UCI lists a seventh class, which has no rows; if "
+                "the paper has 7 centres, say so in a column `clusters`."
+            )
+        return found
+
     def _new_floor(self, source: Source, clusters: int) -> Floor:
-        print(f"Bounding {source.info.name}", file=sys.stderr)
-        points = points_of(source.info.name, source.data, clusters)
-        versions = [] if source.info.own else other_versions(points)
+        info = source.info
+        print(f"Bounding {info.name}", file=sys.stderr)
+        points = points_of(info.name, source.data, clusters)
+        versions = [] if info.own else other_versions(points)
+        if info.name == "ecoli" and clusters == len(info.classes):
+            # We lack its other rows, but they can only add to the sum.
+            versions.append(replace(points, name="with all 336 rows in 8 clusters", clusters=8))
+        numeric = [name for name, levels in info.levels.items() if levels is None]
+        if info.own:
+            self.notes.append(
+                f"{info.name} is clustered by {listed(numeric)}. A class column among these must "
+                "be named with --target; --numeric adds a column that is left out."
+            )
+        elif info.nominal_columns:
+            self.notes.append(
+                f"{info.name} is clustered by its {len(numeric)} numeric columns alone."
+            )
         return Floor(points, self._distances[source, clusters], versions)
 
     def _rate(self, figure: Figure, source: Source) -> tuple[Audited, page.Group]:
         resampling, is_accuracy = RandomSplits(figure.train_share), figure.measure == "accuracy"
         ceps, tested = self._ceps(source, figure.model, resampling)
         model, runs, info = _WORDS.get(figure.model, label(figure.model)), figure.runs, source.info
-        audited = audit_rate(figure.value, is_accuracy, runs, ceps, model, tested, info.rows)
+        audited = audit_rate(figure, ceps, model, tested, info.rows)
         title = f"{info.name}, with {label(figure.model)} on {resampling.ratio} splits"
-        title += f", as means of {runs:,}" * (runs > 1)
-        values = means_of(100 - ceps if is_accuracy else ceps, runs)
-        group = page.Group(title, figure.measure, values=values)
-        what = f"the mean of {runs:,} runs" if runs > 1 else "one run"
+        title += f", as the {figure.statistic} of {runs:,}" * (runs > 1)
+        values = summaries_of(ceps, runs, figure.statistic)
+        group = page.Group(title, figure.measure, values=100 - values if is_accuracy else values)
+        what = f"the {figure.statistic} of {runs:,} runs" if runs > 1 else "one run"
         assumptions = (
             f"{source.described} The value is {what}. {resampling.account}, and the columns are "
             "scaled to [0, 1]."

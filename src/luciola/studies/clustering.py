@@ -132,7 +132,7 @@ def bounds_table(numbers: Numbers, design: Design) -> Table:
         "best": _sum,
         "lower": _sum,
     }
-    written |= {"proved_gap": lambda gap: f"{100 * gap:.2g}%", "adjusted_rand": "{:.3f}".format}
+    written |= {"proved_gap": lambda gap: f"{100 * gap:.3g}%", "adjusted_rand": "{:.3f}".format}
     rows = []
     for dataset in numbers.datasets(BOUNDS):
         values = {name: numbers.get(BOUNDS, dataset, ALL, name) for name in written}
@@ -221,7 +221,7 @@ def cautions(numbers: Numbers, design: Design) -> Iterator[str]:
             yield f"{info.name}: left out, for a missing number: {lost}."
         gap = numbers[BOUNDS, info.name, ALL, "proved_gap"]
         if gap > 2 * design.settings["cluster_tolerance"]:
-            yield f"{info.name}: the floor is loose; better centres may save {100 * gap:.2g}%."
+            yield f"{info.name}: the floor is loose; better centres may save {100 * gap:.3g}%."
 
 
 def duel(method: str, rival: str, place: float) -> Duel:

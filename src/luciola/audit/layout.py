@@ -1,0 +1,110 @@
+"""Finds the claims in a table as papers print it.
+
+Its leading columns name the rows. A cell's set, method and statistic come from those names and
+its heading, in whichever way round they stand.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import takewhile
+
+from luciola.audit.names import is_named_set
+
+Cells = dict[str, str]
+
+_BLANK = re.compile(r"[-\u2013\u2014\u2212?/]*|n/?a|nan|n\.a\.", re.IGNORECASE)
+_STATISTIC = re.compile(
+    r"(?<![\w-])(?:(?P<best>best)|(?P<worst>worst)|(?P<mean>mean|average|avg|ave|median)"
+    r"|(?P<min>min|minimum)|(?P<max>max|maximum))(?![\w-]|\sshift)",
+    re.IGNORECASE,
+)
+_NO_CLAIM = re.compile(
+    r"(?<![\w-])(?:s\.?d|std|stdev|stdv|sem|dev|deviation|var|variance|\u03c3|rank|ranks|ranking"
+    r"|time|runtime|cpu|n?fes?|evaluations|iterations|p.?values?|sig|success"
+    r"|f.?(?:measure|score)|instances|samples|objects|size|features|attributes|dimensions?"
+    r"|classes)(?![\w-])|^(?:n|d|p|sr|no\.?|#)$",
+    re.IGNORECASE,
+)
+_SUMMARY = re.compile(r"(?:mean|aver|avg|overall|total|sum\b|wins?\b|w/|\+ ?/|friedman).*", re.I)
+CLUSTERS = re.compile(r"k|(?:(?:n|no\.?|number|#)[\s_]*(?:of[\s_])?)?clusters?", re.IGNORECASE)
+_STARTS_AS_NUMBER = re.compile(r"[(*]*[.,]?\d[\d.,]*(?![\d.,]*-?[^\W\d]{2})")
+
+
+def entries_in(
+    rows: Mapping[int, Cells], names: list[str], notes: list[str]
+) -> Iterator[tuple[int, Cells]]:
+    """Each claim's line and cells, as the long form has them. What is left out is noted."""
+    rows, headings = dict(rows), {name: name for name in names}
+    if rows and not _has_number((top := rows[min(rows)]).values()) and not top[names[0]]:
+        headings = _joined(names, rows.pop(min(rows)))
+    stubs = [
+        names[0],
+        *takewhile(lambda n: not _has_number(r[n] for r in rows.values()), names[1:]),
+    ]
+    columns = [name for name in names if name not in stubs]
+    counts = next((name for name in columns if CLUSTERS.fullmatch(name)), "")
+    skipped = [name for name in columns if _NO_CLAIM.search(headings[name].replace("_", " "))]
+    notes += [f"left out column {headings[name]!r}, which holds no claims" for name in skipped]
+    columns = [name for name in columns if name not in (counts, *skipped)]
+    kinds = next((s for s in stubs[1:] if any(_STATISTIC.match(r[s]) for r in rows.values())), "")
+    _fill_in(rows, [name for name in [*stubs, counts] if name and name != kinds], kinds, stubs)
+    is_turned = any(is_named_set(_bare(headings[name])) for name in columns) and not any(
+        is_named_set(row[stubs[0]]) for row in rows.values()
+    )
+
+    for line, row in rows.items():
+        labels = [row[stub] for stub in stubs]
+        is_summary = _SUMMARY.fullmatch(labels[0]) and not re.search(r"\.\w+$", labels[0])
+        is_other = bool(kinds) and not _STATISTIC.search(row[kinds])
+        if is_summary or is_other or any(map(_is_no_claim, labels)):
+            notes.append(f"left out line {line} ({' '.join(labels).strip()})")
+            continue
+        for name in (name for name in columns if not _BLANK.fullmatch(row[name])):
+            heading = headings[name]
+            if is_turned and _SUMMARY.fullmatch(heading):
+                continue
+            dataset, others = (_bare(heading), labels) if is_turned else (labels[0], labels[1:])
+            others = [*others, heading.replace(dataset, "")] if is_turned else [heading, *others]
+            method = " ".join(filter(None, map(str.strip, others)))
+            cells = {"dataset": dataset, "value": row[name], "method": method}
+            if found := _STATISTIC.search(method.replace("_", " ")):
+                cells["statistic"] = str(found.lastgroup)
+            yield line, cells | ({"clusters": row[counts]} if row.get(counts) else {})
+
+
+def _is_no_claim(label: str) -> bool:
+    return bool(_NO_CLAIM.search(label)) and not re.search(r"\.\w{2,}$", label)
+
+
+def _has_number(cells: Iterable[str]) -> bool:
+    return any(map(_STARTS_AS_NUMBER.match, cells))
+
+
+def _bare(heading: str) -> str:
+    return _STATISTIC.sub("", heading).strip(" ()")
+
+
+def _joined(names: list[str], under: Cells) -> dict[str, str]:
+    """A header of two lines, in which a name spans the columns up to the next."""
+    headings, above = {}, ""
+    for name in names:
+        above = above if name.startswith("unnamed ") else re.sub(r" \(\d+\)$", "", name)
+        headings[name] = f"{above} {under[name]}".strip()
+    return headings
+
+
+def _fill_in(rows: dict[int, Cells], names: list[str], kinds: str, stubs: list[str]) -> None:
+    """A name stands once for a block of rows: on its first line, or amid its statistics."""
+    blocks: list[list[Cells]] = []
+    for row in rows.values():
+        is_new = not blocks or not kinds or row[kinds] in (other[kinds] for other in blocks[-1])
+        named = {other[stubs[0]] for other in [*blocks[-1], row]} - {""} if blocks else set()
+        if is_new or len(named) > 1:
+            blocks.append([])
+        blocks[-1].append(row)
+    for name in names if len(stubs) > 1 else ():
+        last = ""
+        for block in blocks:
+            last = next((row[name] for row in block if row[name]), last)
+            for row in block:
+                row[name] = row[name] or last
