@@ -150,8 +150,8 @@ def test_layouts_that_hold_the_same_two_claims(text):
 
 
 def test_methods_whose_names_look_like_statistics_and_a_column_of_clusters():
-    methods = ["SDE", "Standard PSO", "VarPSO", "Time-varying PSO", "K-means", "Max-min ants"]
-    found = claims_in(f"Set,k,{','.join(methods)}\nIris,4{',83.6' * 6}", measure="distance")
+    methods = ["SDE", "Standard PSO", "VarPSO", "Time-varying PSO", "K-means", "Max-min ants", "D"]
+    found = claims_in(f"Set,k,{','.join(methods)}\nIris,4{',83.6' * 7}", measure="distance")
     assert [(f.method, f.clusters, f.statistic) for f in found] == [(m, 4, "mean") for m in methods]
 
 

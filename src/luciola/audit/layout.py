@@ -22,12 +22,13 @@ _NO_CLAIM = re.compile(
     r"(?<![\w-])(?:s\.?d|std|stdev|stdv|sem|dev|deviation|var|variance|\u03c3|rank|ranks|ranking"
     r"|time|runtime|cpu|n?fes?|evaluations|iterations|p.?values?|sig|success"
     r"|f.?(?:measure|score)|instances|samples|objects|size|features|attributes|dimensions?"
-    r"|classes)(?![\w-])|^(?:n|d|p|sr|no\.?|#)$",
+    r"|classes)(?![\w-])|^(?:p|sr)$",
     re.IGNORECASE,
 )
 _SUMMARY = re.compile(r"(?:mean|aver|avg|overall|total|sum\b|wins?\b|w/|\+ ?/|friedman).*", re.I)
 CLUSTERS = re.compile(r"k|(?:(?:n|no\.?|number|#)[\s_]*(?:of[\s_])?)?clusters?", re.IGNORECASE)
-_STARTS_AS_NUMBER = re.compile(r"[(*]*[.,]?\d[\d.,]*(?![\d.,]*-?[^\W\d]{2})")
+_SIZES = re.compile(r"n|d|no\.?|#", re.IGNORECASE)
+_STARTS_AS_NUMBER = re.compile(r"[(*+\-\u2212]*[.,]?\d[\d.,]*(?![\d.,]*-?[^\W\d]{2})")
 
 
 def entries_in(
@@ -37,13 +38,14 @@ def entries_in(
     rows, headings = dict(rows), {name: name for name in names}
     if rows and not _has_number((top := rows[min(rows)]).values()) and not top[names[0]]:
         headings = _joined(names, rows.pop(min(rows)))
-    stubs = [
-        names[0],
-        *takewhile(lambda n: not _has_number(r[n] for r in rows.values()), names[1:]),
-    ]
+    cells_of = {name: [row[name] for row in rows.values()] for name in names}
+    stubs = [names[0], *takewhile(lambda name: _is_text(cells_of[name]), names[1:])]
     columns = [name for name in names if name not in stubs]
-    counts = next((name for name in columns if CLUSTERS.fullmatch(name)), "")
+    # A method may be called D or K too, so such a column must hold whole numbers.
+    whole = [name for name in columns if "".join(cells_of[name]).isdecimal()]
+    counts = next((name for name in whole if CLUSTERS.fullmatch(name)), "")
     skipped = [name for name in columns if _NO_CLAIM.search(headings[name].replace("_", " "))]
+    skipped += [name for name in whole if _SIZES.fullmatch(name)]
     notes += [f"left out column {headings[name]!r}, which holds no claims" for name in skipped]
     columns = [name for name in columns if name not in (counts, *skipped)]
     kinds = next((s for s in stubs[1:] if any(_STATISTIC.match(r[s]) for r in rows.values())), "")
@@ -74,6 +76,10 @@ def entries_in(
 
 def _is_no_claim(label: str) -> bool:
     return bool(_NO_CLAIM.search(label)) and not re.search(r"\.\w{2,}$", label)
+
+
+def _is_text(cells: list[str]) -> bool:
+    return not _has_number(cells) and not all(map(_BLANK.fullmatch, cells))
 
 
 def _has_number(cells: Iterable[str]) -> bool:
