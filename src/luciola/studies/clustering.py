@@ -55,6 +55,7 @@ def classics(design: Design) -> list[Method]:
 
 def with_gaps(runs: pd.DataFrame) -> pd.DataFrame:
     """Should a run beat the search for the best known value, its own value takes that place."""
+    runs = runs.sort_values("dataset", kind="stable")  # so that a set's versions stand together
     best = runs.groupby("dataset")["objective"].transform("min")
     gap = (runs["objective"] / best - 1).where(best > 0, runs["objective"])
     return runs.assign(gap=gap, best_known=best)
