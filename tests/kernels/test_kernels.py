@@ -92,8 +92,8 @@ def test_results_are_bit_identical_on_a_generic_processor():
 
 SEARCH = """
 import numpy as np
-from luciola.optimizers import fa, problem
-found = problem.solve(fa.Firefly(), lambda x: x.sum(axis=1), 3, 100, np.random.default_rng(0))
+from luciola.optimizers import fa, solving
+found = solving.solve(fa.Firefly(), lambda x: x.sum(axis=1), 3, 100, np.random.default_rng(0))
 print(found.value, sum(fa._attract.stats.cache_misses.values()))
 """
 

@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from luciola import clock
+from luciola.clock import stopped
 from luciola.errors import LuciolaError, unknown
 from luciola.optimizers.problem import Problem, SearchEnded
 from luciola.seeding import seeded_globals
@@ -69,7 +69,7 @@ class Adapter(ABC):
         """
         size = problem.dimension, problem.budget
         if size not in self._iterations:
-            with clock.stopped():
+            with stopped():
                 try:
                     iterations = self._estimate(problem, _SHORT, 2 * _SHORT)
                     if iterations > 3 * _LONG:  # long enough to see work that is done now and then

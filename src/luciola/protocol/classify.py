@@ -44,12 +44,12 @@ class Classify(Task):
                 yield {"method": name, "repeat": repeat, "seed": seed} | row
 
     def _fit(self, model: Any, split: Split, inputs: Floats) -> Run:
-        from luciola import clock
         from luciola.centroids.placing import Centroids, gap
+        from luciola.clock import now
 
-        start = clock.now()
+        start = now()
         model.fit(inputs[split.training], split.data.labels[split.training])
-        row: Run = {"fit_seconds": clock.now() - start}
+        row: Run = {"fit_seconds": now() - start}
         asked = inputs if self.in_detail else inputs[~split.training]
         row |= split.record(answers_of(model, asked, len(split.data.classes)))
         if isinstance(model, Centroids):

@@ -46,7 +46,7 @@ class Cluster(Task):
         return self._runs(job, results, [load(m) if m.source else m.name for m in job.methods])
 
     def _runs(self, job: Job, results: Path, placers: list[Any]) -> Iterator[Run]:
-        from luciola import clock
+        from luciola.clock import now
 
         numbers = range(job.first_split, job.end_split)
         for dataset in job.datasets:
@@ -58,11 +58,9 @@ class Cluster(Task):
                 stream = points.name if dataset.pinned_hash else data_hash
                 seed = seed_from(job.seed, self.name, stream, number, method.family)
                 run = {"dataset": points.name, "data_hash": data_hash, "method": method.name}
-                start = clock.now()
+                start = now()
                 row = self._place(points, method, deepcopy(placer), job.budget, seed)
-                yield (
-                    run | {"split": number, "seed": seed, "fit_seconds": clock.now() - start} | row
-                )
+                yield (run | {"split": number, "seed": seed, "fit_seconds": now() - start} | row)
 
     def _place(self, points: Points, method: Method, placer: Any, budget: int, seed: int) -> Run:
         from luciola.clustering.placing import place

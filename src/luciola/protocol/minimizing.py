@@ -48,7 +48,7 @@ class Minimize(Task):
         number: int,
         job: Job,
     ) -> Run:
-        from luciola import clock
+        from luciola.clock import now
         from luciola.optimizers.solving import solve
 
         sized = f"{function.name} ({dimension}D)"
@@ -57,14 +57,14 @@ class Minimize(Task):
         objective = function.instance(dimension, number, np.random.default_rng(seed_from(*stream)))
         corner = np.full(dimension, float(function.half_width))
         optimizer, seed = deepcopy(optimizer), seed_from(*stream, method.family, 0)
-        rng, start = np.random.default_rng(seed), clock.now()
+        rng, start = np.random.default_rng(seed), now()
         solution = solve(optimizer, objective, dimension, job.budget, rng, box=(-corner, corner))
         return {
             "dataset": sized if len(self.dimensions) > 1 else function.name,
             "method": method.name,
             "split": number,
             "seed": seed,
-            "fit_seconds": clock.now() - start,
+            "fit_seconds": now() - start,
             "objective": solution.value,
             "evaluations": len(solution.history),
             "curve": curve(solution.history, job.budget).tolist(),

@@ -56,7 +56,7 @@ class OnFamily(Task):
     def run(self, job: Job, results: Path) -> Iterator[Run]:
         from sklearn.exceptions import ConvergenceWarning
 
-        from luciola import clock
+        from luciola.clock import now
         from luciola.ensembles.hybrid import HybridEnsembleClassifier
         from luciola.ensembles.learners import default_learner
 
@@ -65,10 +65,10 @@ class OnFamily(Task):
         hybrid = HybridEnsembleClassifier([default_learner(self.learner)], budget=job.budget)
 
         def runs(split: Split) -> Iterator[Run]:
-            inputs, seed, start = split.inputs(), split.seed("hybrid"), clock.now()
+            inputs, seed, start = split.inputs(), split.seed("hybrid"), now()
             hybrid.set_params(random_state=seed)
             hybrid.fit(inputs[split.training], split.data.labels[split.training])
-            run = {"method": "hybrid", "seed": seed, "fit_seconds": clock.now() - start}
+            run = {"method": "hybrid", "seed": seed, "fit_seconds": now() - start}
             fitted = Confidences.of(hybrid, split, inputs)
             yield run | split.record(hybrid.vote_.combine(fitted.tested).argmax(axis=1))
             yield from (_alone(name, fitted, split) for name in ENSEMBLES)
@@ -96,17 +96,17 @@ def _alone(ensemble: str, fitted: Confidences, split: Split) -> Run:
 
 
 def _weighed(method: Method, fitted: Confidences, split: Split, budget: int) -> Run:
-    from luciola import clock
+    from luciola.clock import now
     from luciola.ensembles.vote import VoteLoss, choose_vote, simplex_grid
 
     chooser = load(method) if method.source else method.name
     labels, seed = split.data.labels[split.training], split.seed(method.family)
-    start = clock.now()
+    start = now()
     vote = choose_vote(chooser, fitted.out_of_fold, labels, budget, np.random.default_rng(seed))
     run = {
         "method": method.name,
         "seed": seed,
-        "fit_seconds": clock.now() - start,
+        "fit_seconds": now() - start,
         "objective": vote.loss(fitted.out_of_fold, labels),
         **dict(zip(WEIGHTS, vote.weights, strict=True)),
     }

@@ -116,6 +116,7 @@ def _of_studies(
     parts: dict[bool, dict[str, Section]] = {True: {}, False: {}}
 
     def section(study: Study, in_main_text: bool) -> Section:
+        in_main_text |= len(studies) == 1
         return parts[in_main_text].setdefault(study.section, Section(study.section, [], []))
 
     for study in studies:

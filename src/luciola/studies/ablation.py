@@ -69,7 +69,7 @@ STUDY = Study(
         HYBRID_FITS,
     ],
     exhibits=[PARTS_TABLE, READINGS_TABLE],
-    main_text=["tables/ablation"],
+    main_text=[],
     prose=prose,
     claims=[BEATS_LEARNERS, BEATS_ENSEMBLES],
     follows_metric=True,

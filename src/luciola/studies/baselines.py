@@ -85,7 +85,6 @@ STUDY = Study(
     ],
     measures=[],
     exhibits=[OtherTable(TABLE, gaps_table, count)],
-    main_text=[f"tables/{TABLE}"],
     prose=prose,
     is_extended=True,
     why_not=why_not,

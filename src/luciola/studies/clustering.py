@@ -247,7 +247,6 @@ STUDY = Study(
         Drawing(TABLE, gaps_figure),
         OtherTable(CENTRES, centres_table),
     ],
-    main_text=[f"tables/{TABLE}", f"tables/{BOUNDS}", f"figures/{TABLE}", f"tables/{CENTRES}"],
     prose=prose,
     claims=[FA_BEATS_K_MEANS, duel("fa", "cooper", 25)],
     claims_on_own=lambda m: [duel(m.name, rival, 90) for rival in ("fa", "k-means", "cooper")],

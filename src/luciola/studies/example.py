@@ -37,13 +37,13 @@ _FIREFLY_LOOKS = list(
 @dataclass(frozen=True)
 class TwoGaussians(Task):
     def run(self, job: Job, results: Path) -> Iterator[Run]:
-        from luciola import clock
         from luciola.centroids.exact import geometric_medians
         from luciola.centroids.objectives import Distance, nearest
+        from luciola.clock import now
         from luciola.optimizers.fa import Firefly
         from luciola.optimizers.solving import solve
 
-        seed, start = seed_from(job.seed, "example"), clock.now()
+        seed, start = seed_from(job.seed, "example"), now()
         rng = np.random.default_rng(seed)
         labels = np.repeat([0, 1], 100)
         training = np.arange(200) % 100 < self.resampling.training_size(100)
@@ -71,7 +71,7 @@ class TwoGaussians(Task):
             "method": "fa",
             "split": 0,
             "seed": seed,
-            "fit_seconds": clock.now() - start,
+            "fit_seconds": now() - start,
             "predictions": Predictions(~training, labels, predicted).pack(),
             "objective": solution.value,
             "gap": solution.value / distance.value(medians) - 1,

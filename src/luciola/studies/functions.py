@@ -13,36 +13,12 @@ from luciola.methods import STRONG_BASELINES
 from luciola.protocol.minimizing import FUNCTIONS
 from luciola.report.duels import Duel
 from luciola.report.exhibits import OtherTable, bold_median, median_rows
-from luciola.report.labels import counted, label, listed, scientific, with_footnotes
+from luciola.report.labels import counted, label, scientific, with_footnotes
+from luciola.report.suites import about, title
 from luciola.report.table import Table
 from luciola.studies import Experiment, Study, optimizers
 
 _IDENTICAL = "identical_runs"
-_SUITES = {
-    "classic": (
-        "Standard test functions",
-        "Rotated functions are shifted too, and each run has its own shift and rotation.",
-    ),
-    "bbob": ("The BBOB functions", "Run n has the function's instance n, less its minimum."),
-}
-
-
-def has_proposed(design: Design) -> bool:
-    """Whether the proposed method meets the functions."""
-    is_optimizer = bool(design.proposed and design.proposed.is_optimizer)
-    return is_optimizer and STUDY.name in design.settings["side_studies"]
-
-
-def title(design: Design) -> str:
-    return _SUITES[design.settings["functions"]][0]
-
-
-def about(design: Design) -> str:
-    return (
-        f"The best value after {counted(design.evaluations(), 'evaluation')} in "
-        f"{listed(map(str, design.settings['dimensions']))} dimensions; each exact optimum is 0. "
-        f"{_SUITES[design.settings['functions']][1]}"
-    )
 
 
 def count(numbers: Numbers, runs: pd.DataFrame, design: Design) -> None:

@@ -17,12 +17,13 @@ from luciola.configuration.proposed import is_installed
 from luciola.methods import METHODS, STRONG_BASELINES, Method
 from luciola.protocol.classify import MAIN
 from luciola.protocol.minimizing import FUNCTIONS
+from luciola.report import suites
 from luciola.report.exhibits import Drawing, Drawn, OtherTable
 from luciola.report.journal import SIGNS, Results
 from luciola.report.labels import counted, label, listed, scientific, with_footnotes
 from luciola.report.section import SECTION
 from luciola.report.table import Cell, Row, Table
-from luciola.studies import Experiment, Study, functions
+from luciola.studies import Experiment, Study
 
 TIMES = "proposed_time"
 
@@ -32,7 +33,7 @@ def on_sets(design: Design) -> list[Method]:
 
 
 def on_functions(design: Design) -> list[Method]:
-    return design.optimizers if functions.has_proposed(design) else []
+    return design.optimizers if suites.has_proposed(design) else []
 
 
 def all_results(design: Design) -> dict[str, Results]:
@@ -65,8 +66,8 @@ def all_results(design: Design) -> dict[str, Results]:
             ON_FUNCTIONS,
             proposed.name,
             searches,
-            functions.title(design),
-            f"{functions.about(design)} A value under {_in_short(FUNCTION_FLOOR)} counts as that.",
+            suites.title(design),
+            f"{suites.about(design)} A value under {_in_short(FUNCTION_FLOOR)} counts as that.",
         ),
     }
     return found if proposed.is_optimizer else {"metric": found["metric"]}

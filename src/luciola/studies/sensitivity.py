@@ -10,11 +10,12 @@ from luciola.analysis.numbers import Numbers
 from luciola.methods import Method
 from luciola.protocol.classify import MAIN
 from luciola.protocol.minimizing import FUNCTIONS
+from luciola.report import suites
 from luciola.report.exhibits import OtherTable
 from luciola.report.labels import label, magnitude
 from luciola.report.section import SECTION
 from luciola.report.table import Cell, Row, Table
-from luciola.studies import Experiment, Study, functions
+from luciola.studies import Experiment, Study
 
 
 def variants(design: Design) -> list[Method]:
@@ -23,7 +24,7 @@ def variants(design: Design) -> list[Method]:
 
 
 def on_functions(design: Design) -> list[Method]:
-    return variants(design) if functions.has_proposed(design) else []
+    return variants(design) if suites.has_proposed(design) else []
 
 
 def arenas(design: Design) -> list[Arena]:
