@@ -31,14 +31,19 @@ class CovarianceAdaptation:
     def search(self, problem: Problem, rng: np.random.Generator) -> None:
         import cma
 
-        options = {"bounds": [0, 1], "verbose": -9, "signals_filename": ""}
+        options = {"maxstd": 1 / 3, "verbose": -9, "signals_filename": ""}
         options |= {"seed": np.nan, "randn": lambda *shape: rng.standard_normal(shape)}
         options |= {"popsize": self.population} if self.population else {}
         used = problem.dimension
+        size = max(2, used)  # the library needs two coordinates
         while True:
-            start = rng.random(max(2, used))  # the library needs two coordinates
+            start = cma.BoundTransform([0, 1]).inverse(rng.random(size))
             strategy = cma.CMAEvolutionStrategy(start, self.sigma, dict(options))
+            # The library's own map into the box, but for a whole population in one call: point by
+            # point, it takes a third of the time.
+            box = cma.BoundTransform([0, 1])
             while not strategy.stop():
                 points = strategy.ask()
-                strategy.tell(points, problem.evaluate(np.array(points)[:, :used]).tolist())
+                inside = np.reshape(box.repair(np.ravel(points)), (-1, size))
+                strategy.tell(points, problem.evaluate(inside[:, :used]).tolist())
             options["popsize"] = 2 * strategy.popsize

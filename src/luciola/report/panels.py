@@ -29,6 +29,7 @@ def _width(text: str) -> float:
         character > "\u017f" and character not in "†‡\N{EN DASH}\N{MINUS SIGN}"
         for character in text
     )
+    wide += 2 * (text in ("+", "=", "\N{MINUS SIGN}"))
     return len(text) - 0.45 * narrow + 0.4 * wide + 7 * foreign
 
 
