@@ -136,6 +136,7 @@ def test_what_a_cell_stands_for(cell, low, high):
     "text",
     [
         "Set,PSO Mean,PSO Std,PSO time (s),N\nIris,1.5,9,9,9\nWine,2.5,9,9,9\nW/T/L,1/0/1,,,",
+        ",PSO,Set,Remark\n,1.5,Iris,checked\n,2.5,Wine,",
         "Set,PSO,\n,Mean,SD\nIris,1.5,9\nWine,2.5,9",
         "Method,Iris,Wine,Average\nPSO,1.5,2.5,9\nRank,9,9,9",
         "Dataset,Algorithm,Mean,Std\nIris,PSO,1.5,9\nWine,PSO,2.5,9",

@@ -39,6 +39,8 @@ def entries_in(
     if rows and not _has_number((top := rows[min(rows)]).values()) and not top[names[0]]:
         headings = _joined(names, rows.pop(min(rows)))
     cells_of = {name: [row[name] for row in rows.values()] for name in names}
+    names = [name for name in names if any(cells_of[name])] or names
+    names.sort(key=lambda name: not any(map(is_named_set, cells_of[name])))  # the sets come first
     stubs = [names[0], *takewhile(lambda name: _is_text(cells_of[name]), names[1:])]
     columns = [name for name in names if name not in stubs]
     # A method may be called D or K too, so such a column must hold whole numbers.
@@ -46,6 +48,7 @@ def entries_in(
     counts = next((name for name in whole if CLUSTERS.fullmatch(name)), "")
     skipped = [name for name in columns if _NO_CLAIM.search(headings[name].replace("_", " "))]
     skipped += [name for name in whole if _SIZES.fullmatch(name)]
+    skipped += [name for name in columns if _is_text(cells_of[name]) and name not in skipped]
     notes += [f"left out column {headings[name]!r}, which holds no claims" for name in skipped]
     columns = [name for name in columns if name not in (counts, *skipped)]
     kinds = next((s for s in stubs[1:] if any(_STATISTIC.match(r[s]) for r in rows.values())), "")
