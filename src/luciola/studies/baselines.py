@@ -17,7 +17,7 @@ from luciola.report.exhibits import OtherTable
 from luciola.report.labels import counted, label, listed, scientific, with_footnotes
 from luciola.report.table import Cell, Row, Table
 from luciola.studies import Experiment, Study
-from luciola.studies.optimum import unsolved_sets
+from luciola.studies.optimum import solved_count, solved_row
 
 TABLE = "baselines"
 
@@ -42,10 +42,6 @@ def count(numbers: Numbers, runs: pd.DataFrame, design: Design) -> None:
         numbers.add(TABLE, dataset, method, {"median": own["gap"].clip(lower=GAP_FLOOR).median()})
 
 
-def solved(numbers: Numbers, method: str) -> int:
-    return len(numbers.datasets(TABLE)) - len(unsolved_sets(numbers, method, TABLE))
-
-
 def gaps_table(numbers: Numbers, design: Design) -> Table:
     methods, rows = numbers.methods(TABLE), []
     for dataset in numbers.datasets(TABLE):
@@ -55,9 +51,7 @@ def gaps_table(numbers: Numbers, design: Design) -> Table:
             for m, gap in gaps.items()
         ]
         rows.append(Row([dataset], cells))
-    counts = {method: solved(numbers, method) for method in methods}
-    cells = [Cell(str(sets), values={f"{m} median": sets}) for m, sets in counts.items()]
-    rows += [Row(["Sets solved"], cells, is_summary=True)] if rows else []
+    rows += [solved_row(numbers, TABLE)] if rows else []
     note = (
         f"The median gap to the exact optimum over {design.splits_in_words()}, after "
         f"{counted(design.evaluations(), 'evaluation')}; a set is solved at {SOLVED_GAP:g} or "
@@ -68,7 +62,7 @@ def gaps_table(numbers: Numbers, design: Design) -> Table:
 
 
 def prose(numbers: Numbers, design: Design) -> Iterator[str]:
-    counts = listed(f"{label(m)} {solved(numbers, m)}" for m in numbers.methods(TABLE))
+    counts = listed(f"{label(m)} {solved_count(numbers, m, TABLE)}" for m in numbers.methods(TABLE))
     yield (
         "CMA-ES, differential evolution (DE) and L-SHADE are the rivals that a reviewer would ask "
         f"for. On {design.splits_in_words()}, the sets solved are: {counts}."

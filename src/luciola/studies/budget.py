@@ -17,7 +17,7 @@ from luciola.report.exhibits import OtherTable, bold_median, median_rows
 from luciola.report.labels import counted, label, listed, scientific, with_footnotes
 from luciola.report.table import Cell, Row, Table
 from luciola.studies import HYBRID_FITS, Experiment, Study, comparison, optimizers
-from luciola.studies.optimum import FA_FINDS_MINIMUM, unsolved_sets
+from luciola.studies.optimum import FA_FINDS_MINIMUM, solved_count
 
 TEXTBOOK = "fa-textbook"
 TASKS = {times: Classify(f"budget-x{times:g}") for times in (0.1, 1, 5)}
@@ -53,7 +53,7 @@ def count(numbers: Numbers, runs: pd.DataFrame, design: Design) -> None:
 
 
 def solved(numbers: Numbers, times: float, method: str) -> int:
-    return len(numbers.datasets(gaps(times))) - len(unsolved_sets(numbers, method, gaps(times)))
+    return solved_count(numbers, method, gaps(times))
 
 
 def budget_table(numbers: Numbers, design: Design) -> Table:

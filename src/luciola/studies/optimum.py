@@ -36,12 +36,20 @@ def unsolved_sets(numbers: Numbers, method: str, table: str = "gap") -> list[str
     return [s for s in numbers.datasets(table) if numbers[table, s, method, "median"] > SOLVED_GAP]
 
 
+def solved_count(numbers: Numbers, method: str, table: str = "gap") -> int:
+    return len(numbers.datasets(table)) - len(unsolved_sets(numbers, method, table))
+
+
+def solved_row(numbers: Numbers, table: str) -> Row:
+    counts = {m: solved_count(numbers, m, table) for m in numbers.methods(table)}
+    cells = [Cell(str(count), values={f"{m} median": count}) for m, count in counts.items()]
+    return Row(["Sets solved"], cells, is_summary=True)
+
+
 def gap_table(numbers: Numbers, design: Design, name: str = "gap", where: str = "") -> Table:
     methods = numbers.methods(name)
     rows = median_rows(numbers, name, lambda gap: scientific(gap, GAP_FLOOR))
-    solved = {m: len(rows) - len(unsolved_sets(numbers, m, name)) for m in methods}
-    cells = [Cell(str(count), values={f"{m} median": count}) for m, count in solved.items()]
-    rows += [Row(["Sets solved"], cells, is_summary=True)] if rows else []
+    rows += [solved_row(numbers, name)] if rows else []
     note = (
         "An optimizer's value of Eq. 7 over the exact minimum, less 1, after "
         f"{design.settings['budget']:,} evaluations. Median over "
@@ -132,9 +140,7 @@ def prose(numbers: Numbers, design: Design) -> Iterator[str]:
             f" The solver's proven relative error is at most {scientific(bound)} on these splits."
         )
     total = len(numbers.datasets("gap"))
-    solved = [
-        f"{label(m)} {total - len(unsolved_sets(numbers, m))}" for m in numbers.methods("gap")
-    ]
+    solved = [f"{label(m)} {solved_count(numbers, m)}" for m in numbers.methods("gap")]
     yield text + (f" Sets solved, of {total}: {listed(solved)}." if solved else "")
 
 
