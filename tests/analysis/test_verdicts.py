@@ -189,6 +189,7 @@ def test_the_claim_on_test_functions(ratios, expected):
     ("line", "message"),
     [
         ("iris,fa,low,checked", "line 3: cep"),
+        ("iris,fa,,checked", "line 3: cep"),
         ("iris,fa,1,sure", "line 3: status"),
         ("wine,fa,1,checked", "line 3: this set"),
     ],
@@ -199,3 +200,16 @@ def test_a_slip_in_the_published_file_is_named(line, message, tmp_path):
     )
     with pytest.raises(LuciolaError, match=message):
         read_published(tmp_path / "published.csv")
+
+
+@pytest.mark.parametrize(
+    ("text", "ceps"),
+    [
+        ("dataset,method,cep,status\n", []),
+        ("dataset,method,cep,status\nwine,fa,+3.,checked\n", [3]),
+        ("k,model,value,accuracy,dataset,method,cep,status\n?,mine,7,96,wine,fa,4,checked\n", [4]),
+    ],
+)
+def test_a_published_file_of_the_first_release_is_read_as_it_was(text, ceps, tmp_path):
+    (tmp_path / "published.csv").write_text(text)
+    assert read_published(tmp_path / "published.csv")["cep"].tolist() == ceps

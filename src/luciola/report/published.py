@@ -1,20 +1,18 @@
 """The paper's figures: reading them, placing them among ours, and whether they are typical."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from luciola.analysis import statistics
 from luciola.analysis.claims import Claim, Finding, Verdict
 from luciola.analysis.design import ALL, Design
 from luciola.analysis.numbers import Numbers
-from luciola.audit import claims
+from luciola.audit.claims import STATUSES
 from luciola.audit.error_rates import Rate, place
 from luciola.audit.printed import Printed
-from luciola.datasets.options import ReadOptions
 from luciola.errors import LuciolaError
 from luciola.locations import data_file
 from luciola.report.labels import counted, label
@@ -23,30 +21,35 @@ from luciola.report.table import Cell
 FIGURES = "published.csv"
 
 
-def read_published(path: Path) -> list[claims.Figure]:
-    """They are claims, as `luciola audit` reads them."""
-    figures, _ = claims.read_claims(ReadOptions(str(path)), {})
-    figures = [replace(f, dataset=f.dataset.lower(), method=f.method.lower()) for f in figures]
-    seen = set()
-    for figure in figures:
-        where = f"{path}: line {figure.line}:"
-        if figure.measure != "cep" or not (figure.method and figure.status):
-            raise LuciolaError(f"{where} each line needs a dataset, method, cep and status.")
-        if (figure.dataset, figure.method) in seen:
-            raise LuciolaError(f"{where} this set and method have a figure already.")
-        seen.add((figure.dataset, figure.method))
-    return figures
+def read_published(path: Path) -> pd.DataFrame:
+    """Not by the audit's reader, which gives a meaning to columns that this format leaves free."""
+    layout = "dataset,method,cep,status"
+    try:
+        cells = pd.read_csv(path, dtype=str, keep_default_na=False, skip_blank_lines=False)
+        cells = cells.rename(columns=lambda name: name.strip().lower())[layout.split(",")]
+    except (ValueError, KeyError):
+        raise LuciolaError(f"{path} must be a CSV in UTF-8 with the columns {layout}.") from None
+    table = cells.fillna("").map(lambda cell: cell.strip().lower())
+    table = table[(table != "").any(axis=1)]
+    table = table.assign(cep=pd.to_numeric(table["cep"], errors="coerce"))
+    for fault, cure in (
+        (~table["cep"].between(0, 100), "cep must be a number from 0 to 100"),
+        (~table["status"].isin(STATUSES), "status must be recalled or checked"),
+        (table.duplicated(["dataset", "method"]), "this set and method have a figure already"),
+    ):
+        if fault.any():
+            raise LuciolaError(f"{path}, line {fault.idxmax() + 2}: {cure}.")
+    return table
 
 
 def figures_for(sets: list[str]) -> Iterator[tuple[str, str, float, str]]:
     """Each set, method, figure and status; and a method's mean, if it has one for every set."""
-    published = [f for f in read_published(data_file(FIGURES)) if f.dataset in sets]
-    for method in dict.fromkeys(figure.method for figure in published):
-        own = [figure for figure in published if figure.method == method]
-        yield from ((f.dataset, method, float(f.value), f.status) for f in own)
-        if len(own) == len(sets):
-            status = "checked" if all(f.status == "checked" for f in own) else "recalled"
-            yield ALL, method, float(np.mean([float(f.value) for f in own])), status
+    published = read_published(data_file(FIGURES))
+    for method, figures in published[published["dataset"].isin(sets)].groupby("method", sort=False):
+        yield from figures[["dataset", "method", "cep", "status"]].itertuples(index=False)
+        if len(figures) == len(sets):
+            status = "checked" if (figures["status"] == "checked").all() else "recalled"
+            yield ALL, str(method), figures["cep"].mean(), status
 
 
 def placed(figure: float, status: str, ceps: pd.Series) -> dict[str, float]:
@@ -79,7 +82,7 @@ class Figure:
 
 
 def figure_in(numbers: Numbers, table: str, dataset: str, method: str) -> Figure | None:
-    for status in claims.STATUSES:
+    for status in STATUSES:
         if (cep := numbers.get(table, dataset, method, f"cep_{status}")) is not None:
             return Figure(cep, status)
     return None
