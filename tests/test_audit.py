@@ -38,6 +38,13 @@ def claims_in(text, **usual):
     return read_claims(ReadOptions("claims.csv"), usual)[0]
 
 
+def test_a_line_with_no_value_is_named():
+    Path("claims.csv").write_text("dataset,method,cep\niris,A,4\nwine,A,\n")
+    figures, notes = read_claims(ReadOptions("claims.csv"), {})
+    assert [figure.dataset for figure in figures] == ["iris"]
+    assert notes == ["line 3 has no value, and is left out"]
+
+
 def test_the_sums_of_distances_on_iris():
     expected = {
         **{"94.2": "impossible", "96.54": "other reading", "78.94": "other reading"},

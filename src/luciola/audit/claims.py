@@ -8,7 +8,7 @@ from typing import Any
 from luciola.audit.layout import CLUSTERS, Cells, entries_in
 from luciola.audit.printed import Printed, decimal_mark
 from luciola.datasets.options import ReadOptions
-from luciola.errors import LuciolaError, require_choice, require_count
+from luciola.errors import LuciolaError, require_choice
 from luciola.methods import METHODS
 
 MEASURES = ("cep", "accuracy", "distance")
@@ -55,7 +55,7 @@ def read_claims(options: ReadOptions, usual: Mapping[str, Any]) -> tuple[list[Fi
         }
         names = {_key(name) for name in sheet.labels}
         is_long = "dataset" in names and not names.isdisjoint(["value", *MEASURES])
-        entries = list(_long(rows) if is_long else entries_in(rows, sheet.labels, notes))
+        entries = list(_long(rows, notes) if is_long else entries_in(rows, sheet.labels, notes))
         mark = options.decimal or decimal_mark(cells["value"] for _, cells in entries)
         if not entries:
             raise LuciolaError("It holds no claims; put one number or more under its header.")
@@ -74,7 +74,7 @@ def _key(name: str) -> str:
     return re.sub(r"[\s_-]+", "_", name.lower()).replace("data_set", "dataset")
 
 
-def _long(rows: Mapping[int, Cells]) -> Iterator[tuple[int, Cells]]:
+def _long(rows: Mapping[int, Cells], notes: list[str]) -> Iterator[tuple[int, Cells]]:
     for line, row in rows.items():
         cells = {_key(name): cell for name, cell in row.items()}
         for name in cells.keys() - {"dataset", "measure", "value", *MEASURES, *OPTIONAL}:
@@ -85,9 +85,11 @@ def _long(rows: Mapping[int, Cells]) -> Iterator[tuple[int, Cells]]:
         filled = {name: cell for name, cell in cells.items() if cell}
         if "value" in cells:
             yield line, filled | {"value": cells["value"]}
-        else:  # as in data/published.csv, the measure names the column
-            for measure in (name for name in cells if name in MEASURES and name in filled):
+        elif measures := [name for name in filled if name in MEASURES]:
+            for measure in measures:  # as in data/published.csv, it names the column
                 yield line, filled | {"measure": measure, "value": cells[measure]}
+        elif filled:
+            notes.append(f"line {line} has no value, and is left out")
 
 
 def _figure(line: int, cells: Cells, decimal: str) -> Figure:
@@ -126,9 +128,9 @@ def _statistic(word: str, measure: str) -> str:
 
 
 def _count(name: str, cell: str) -> int:
-    number = re.fullmatch(r"(\d{1,6})(?:[.,]0)?", cell)
-    require_count(name, int(number[1]) if number else cell)
-    return int(number[1]) if number else 0
+    if not (number := re.fullmatch(r"0*([1-9]\d{0,5})(?:[.,]0)?", cell)):
+        raise LuciolaError(f"{name} must be a whole number from 1 to 999,999, not {cell!r}.")
+    return int(number[1])
 
 
 def _share(cell: str) -> float:
