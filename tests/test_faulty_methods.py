@@ -203,3 +203,12 @@ def test_compiling_is_left_out_of_a_runs_time():
     minimize(sum, [(0, 1)] * 2, method=authors.Compiled())
     # Both are processor times of one call, nearly all of which is compiling.
     assert clock.now() - start < 0.2 * (time.process_time() - whole)
+
+
+def test_the_clustering_objective_is_compiled_before_a_timed_run():
+    program = (
+        "from luciola.centroids.objectives import _sum_to_nearest as kernel; "
+        "from luciola.protocol.warm_up import compile_kernels; "
+        "compile_kernels([]); print(len(kernel.signatures))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "1"
