@@ -78,7 +78,7 @@ class Floor:
                 return f"Another version of the set, {name}, may give as little as {least}."
         return ""
 
-    def audit(self, value: Printed) -> Audited:
+    def audit(self, value: Printed, has_unknown_versions: bool = False) -> Audited:
         lower, upper = self.bounds.lower, self.bounds.upper
         facts = {"best_known": float(f"{upper:.9g}"), "lower_bound": lower}
         if value.high > upper:
@@ -98,6 +98,10 @@ class Floor:
         evidence = f"No centres give less than {_down(lower)}; the best known value is {upper:.7g}."
         if reading := self.reading_for(value):
             return Audited(Finding.OTHER_READING, f"{evidence} {reading}", facts=facts)
+        if has_unknown_versions:
+            name = self.points.name
+            why = f"But papers use versions of {name} with other rows, which Luciola lacks."
+            return Audited(Finding.UNDECIDED, f"{evidence} {why}", facts=facts)
         return Audited(Finding.IMPOSSIBLE, f"{evidence} No other reading fits.", facts=facts)
 
 

@@ -31,6 +31,10 @@ class DatasetInfo:
     """Each column, with its levels if it is nominal."""
 
     @property
+    def numeric_names(self) -> list[str]:
+        return [name for name, levels in self.levels.items() if levels is None]
+
+    @property
     def warnings(self) -> list[str]:
         """The notes that must stand beside a result."""
         return [note.removeprefix(WARNING) for note in self.notes if note.startswith(WARNING)]

@@ -186,7 +186,10 @@ class _Auditor:
 
     def _distance(self, figure: Figure, source: Source) -> tuple[Audited, page.Group]:
         floor = self._floor(source, figure.clusters or len(source.info.classes))
-        audited, points, info = floor.audit(figure.value), floor.points, source.info
+        points, info = floor.points, source.info
+        # Papers keep other rows of the sets with nominal columns, or code those as numbers.
+        has_unknown_versions = bool(info.nominal_columns) and not info.own
+        audited = floor.audit(figure.value, has_unknown_versions)
         title = f"{info.name}, in {counted(points.clusters, 'cluster')}"
         group = self.groups.setdefault((source, title), page.Group(title, figure.measure))
         group.bounds = floor.bounds.lower, floor.bounds.upper
@@ -201,16 +204,10 @@ class _Auditor:
                 "can only be higher."
             )
         if audited.finding == Finding.IMPOSSIBLE:
-            audited = self._with_doubts(audited, figure, info, floor)
+            self._note_doubts(figure, info, floor)
         return replace(audited, assumptions=assumptions), group
 
-    def _with_doubts(
-        self, found: Audited, figure: Figure, info: DatasetInfo, floor: Floor
-    ) -> Audited:
-        if info.nominal_columns and not info.own:
-            why = f"But papers use versions of {info.name} with other rows, which Luciola lacks."
-            evidence = found.evidence.replace("No other reading fits.", why)
-            return replace(found, finding=Finding.UNDECIDED, evidence=evidence)
+    def _note_doubts(self, figure: Figure, info: DatasetInfo, floor: Floor) -> None:
         if float(figure.value) < floor.bounds.lower / 10:
             self.notes.append(
                 f"{figure.dataset}'s {figure.value} (line {figure.line}) is under a tenth of the "
@@ -221,7 +218,6 @@ class _Auditor:
                 "glass is taken with 6 centres. UCI lists a seventh class, which has no rows; if "
                 "the paper has 7 centres, say so in a column `clusters`."
             )
-        return found
 
     def _new_floor(self, source: Source, clusters: int) -> Floor:
         info = source.info
@@ -231,7 +227,7 @@ class _Auditor:
         if info.name == "ecoli" and clusters == len(info.classes):
             # We lack its other rows, but they can only add to the sum.
             versions.append(replace(points, name="with all 336 rows in 8 clusters", clusters=8))
-        numeric = [name for name, levels in info.levels.items() if levels is None]
+        numeric = info.numeric_names
         if info.own:
             self.notes.append(
                 f"{info.name} is clustered by {listed(numeric)}. A class column among these must "

@@ -121,7 +121,8 @@ def _plan(plan: Plan) -> Made:
     design = _design(plan, PLAN)
     for info in design.datasets if not plan.only else ():
         design.resampling.require_test_rows(info.name, info.class_sizes)
-    for task, dataset in ((job.task, s) for job in plan.jobs.values() for s in job.datasets):
+    pairs = ((job.task, dataset) for job in plan.jobs.values() for dataset in job.datasets)
+    for task, dataset in dict.fromkeys(pairs):
         if dataset.name not in design.missing and (plan.results / dataset.file).exists():
             task.check(dataset, plan.results)
     methods = [

@@ -150,12 +150,10 @@ class Results:
         p = p_value(numbers[self.name, ALL, ALL, "p"])
         return f"Ranks are by the mean, and Friedman's test gives χ² = {chi_squared:.1f} ({p})."
 
-    def convergence(self, runs: pd.DataFrame, design: Design) -> Drawn | None:
+    def convergence(self, runs: pd.DataFrame, design: Design) -> Drawn:
         from matplotlib.ticker import EngFormatter
 
         runs = self._runs(runs)
-        if self.method not in set(runs["method"]):
-            return None
         runs = runs[~runs["method"].isin(self.unranked)]
         budget, looks = design.evaluations(), style.looks(runs["method"].unique(), marker="")
         looks[self.method] |= {"color": "black", "linestyle": "-", "linewidth": 2, "zorder": 3}
@@ -177,10 +175,8 @@ class Results:
             f"{counted(*self.arena.size(design))}. {_OPTIMUM}"
         )
 
-    def boxes(self, runs: pd.DataFrame, design: Design) -> Drawn | None:
+    def boxes(self, runs: pd.DataFrame, design: Design) -> Drawn:
         runs = self._runs(runs)
-        if self.method not in set(runs["method"]):
-            return None
         problems = dict(self.arena.scores(runs))
         methods = list(runs["method"].unique())
         figure, axes = style.panels(list(problems), 0.3 + 0.125 * len(methods), stretch=False)

@@ -156,8 +156,8 @@ def bounds_table(numbers: Numbers, design: Design) -> Table:
 def centres_table(numbers: Numbers, design: Design) -> Table:
     clusters, rows = numbers.methods(CENTRES), []
     for info in (info for info in design.datasets if info.name in numbers.datasets(CENTRES)):
-        numeric = [name for name, levels in info.levels.items() if levels is None]
-        lines = [("rows", "Rows"), *((f"input {k}", name) for k, name in enumerate(numeric))]
+        inputs = ((f"input {k}", name) for k, name in enumerate(info.numeric_names))
+        lines = [("rows", "Rows"), *inputs]
         for place, (statistic, name) in enumerate(lines):
             values = {c: numbers.get(CENTRES, info.name, c, statistic) for c in clusters}
             cells = [

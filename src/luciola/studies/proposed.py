@@ -180,7 +180,7 @@ def table_of(kind: str, numbers: Numbers, design: Design) -> Table:
 
 
 def drawing(
-    draw: Callable[[Results, pd.DataFrame, Design], Drawn | None],
+    draw: Callable[[Results, pd.DataFrame, Design], Drawn],
     kind: str,
     runs: pd.DataFrame,
     numbers: Numbers,
