@@ -2,9 +2,13 @@
 
 import random
 import sys
+import sysconfig
+from collections import deque
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from copy import deepcopy
+from functools import cache, partial
+from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -24,19 +28,63 @@ def generator(random_state: Seed) -> np.random.Generator:
 def seeded_globals(seed: int, author: object = None) -> Iterator[None]:
     """Seed each generator that a user's code may draw from unasked, and then restore it.
 
-    Those are Python's, NumPy's, any that NumPy makes with no seed, and any that stands at the top
-    of the module which defines `author`.
+    Those are Python's, NumPy's, any that NumPy makes with no seed, and any that `author` holds.
     """
-    module = sys.modules.get(getattr(author, "__module__", ""))
     seeds = random.Random(seed)
     with ExitStack() as undo:
         # NumPy asks this function for entropy, and offers no other way to reach `default_rng()`.
         undo.callback(setattr, _BITS, "randbits", _BITS.randbits)
         _BITS.randbits = random.Random(seeds.getrandbits(64)).getrandbits
-        tops = [top for top in getattr(module, "__dict__", {}).values() if isinstance(top, _KINDS)]
-        for found in (random, np.random, *tops):
+        for found in (random, np.random):
             _reseed(found, seeds.getrandbits(32), undo)
+        for path, found in _held_by(author):  # by name, so that one more moves no other's seed
+            _reseed(found, random.Random(f"{seed}{path}").getrandbits(32), undo)
         yield
+
+
+def _held_by(author: object) -> Iterator[tuple[str, Any]]:
+    """The generators in its attributes, default arguments and module, and so on through the
+    user's other objects and modules. A `random_state` that the user has set is theirs."""
+    module = sys.modules.get(getattr(author, "__module__", ""))
+    queue, seen = deque[tuple[str, Any]]([("", author), ("module", module)]), set[int]()
+    while queue:
+        path, thing = queue.popleft()
+        if id(thing) in seen or path.endswith(".random_state"):
+            continue
+        seen.add(id(thing))
+        if isinstance(thing, _KINDS):
+            yield path, thing
+        elif thing is author or thing is module or _is_users(thing):
+            queue += ((f"{path}.{name}", part) for name, part in _parts(thing).items())
+
+
+def _is_users(thing: object) -> bool:
+    if isinstance(thing, ModuleType):
+        return _is_users_module(thing.__name__)
+    owner = thing if isinstance(thing, type | FunctionType) else type(thing)
+    return isinstance(thing, MethodType | partial) or _is_users_module(str(owner.__module__))
+
+
+@cache
+def _is_users_module(name: str) -> bool:
+    if name == "__main__":
+        return True
+    file = getattr(sys.modules.get(name), "__file__", None)
+    installed = tuple(map(sysconfig.get_path, ("stdlib", "purelib", "platlib")))
+    return isinstance(file, str) and not (file.startswith(installed) or name.startswith("luciola"))
+
+
+def _parts(thing: Any) -> dict[Any, Any]:
+    if isinstance(thing, MethodType):
+        return {"self": thing.__self__, "function": thing.__func__}
+    if isinstance(thing, partial):
+        return {"function": thing.func} | thing.keywords
+    parts = {**getattr(thing, "__dict__", {}), "class": type(thing)}
+    if isinstance(thing, FunctionType):
+        parts |= dict(enumerate(thing.__defaults__ or ())) | (thing.__kwdefaults__ or {})
+    if isinstance(thing, type | FunctionType):
+        parts["module"] = sys.modules.get(thing.__module__)
+    return parts
 
 
 def _reseed(found: Any, seed: int, undo: ExitStack) -> None:

@@ -6,6 +6,7 @@ import sys
 import warnings
 from functools import partial
 from importlib import import_module
+from multiprocessing.pool import Pool, ThreadPool
 
 import authors
 import niapy.algorithms.basic as basic
@@ -77,7 +78,7 @@ FORMS = {
     "mealpy subclass": lambda: MealpysAuthor,
     "pygmo class": lambda: pygmo().gwo,
     "pygmo object": lambda: pygmo().sade(gen=3),
-    "pygmo algorithm": lambda: pygmo().algorithm(pygmo().de()),
+    "pygmo algorithm": lambda: pygmo().algorithm(pygmo().de(gen=2)),
     "pygmo, no generations": lambda: pygmo().simulated_annealing,
     "nevergrad configured": lambda: nevergrad().optimizers.OnePlusOne,
     "nevergrad family": lambda: nevergrad().families.DifferentialEvolution,
@@ -312,3 +313,61 @@ def test_no_library_is_imported_until_it_is_used():
     program = "import sys, luciola, luciola.optimizers; luciola.minimize(sum, [(0, 1)], budget=9)"
     program += f"; print({libraries} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"
+
+
+HOLDERS = """
+import numpy as np
+import kept_generator
+
+def by_helper(objf, lb, ub, dim, n, steps):
+    for _ in range(n * steps):
+        objf(kept_generator.rng.uniform(lb, ub, dim))
+
+def by_default(objf, lb, ub, dim, n, steps, draws=np.random.default_rng()):
+    for _ in range(n * steps):
+        objf(draws.uniform(lb, ub, dim))
+
+class Holder:
+    def __init__(self):
+        self.draws = np.random.default_rng()
+
+    def search(self, problem, rng):
+        while True:
+            problem(self.draws.random(problem.dimension))
+"""
+
+
+@pytest.mark.parametrize("name", ["by_helper", "by_default", "Holder"])
+def test_a_generator_made_before_the_run_follows_the_runs_seed(name, tmp_path, monkeypatch):
+    (tmp_path / "kept_generator.py").write_text("import numpy\nrng = numpy.random.default_rng()")
+    (tmp_path / "holders.py").write_text(HOLDERS)
+    monkeypatch.syspath_prepend(tmp_path)
+    method = Method(name, name, source=f"holders:{name}", is_optimizer=True, own=True)
+    first, other, again = (visits(load(method), seed) for seed in (0, 1, 0))
+    assert np.array_equal(first, again)
+    assert not np.array_equal(first, other)
+
+
+def test_a_pygmo_object_is_not_restarted_in_each_generation_unawares():
+    assert np.array_equal(visits(pygmo().gwo()), visits(pygmo().gwo))
+    with pytest.warns(UserWarning, match="pso has gen=1"):
+        visits(pygmo().pso(omega=0.5))
+
+
+def test_a_name_that_only_contains_low_is_no_bound():
+    def method(objf, lb, ub, dim, n_flowers, iters):
+        Kestrel(objf, lb, ub, dim, n_flowers, iters)
+
+    assert len(visits(method)) == 400
+
+
+def pooled(kind, objf, lb, ub, dim, n, steps):
+    with kind(2) as pool:
+        for _ in range(steps):
+            pool.map_async(objf, np.random.default_rng().uniform(lb, ub, (n, dim))).get(60)
+
+
+def test_the_trial_that_counts_iterations_has_a_runs_guards():
+    assert len(visits(partial(pooled, ThreadPool), budget=2000, n=600)) == 2000
+    with pytest.raises(OptimizerError, match="evaluates in another process"):
+        visits(partial(pooled, Pool))

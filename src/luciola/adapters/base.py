@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from luciola.clock import stopped
 from luciola.errors import LuciolaError, unknown
 from luciola.optimizers.problem import Problem, SearchEnded
+from luciola.optimizers.solving import EndedInThread, Guarded
 from luciola.seeding import seeded_globals
 
 POPULATION = 20
@@ -81,19 +82,21 @@ class Adapter(ABC):
 
     def _estimate(self, problem: Problem, few: int, more: int) -> int:
         first, second = self._spent(problem, few), self._spent(problem, more)
+        if second == _trial_budget(problem) and few > 1:  # cut short, so it understates the cost
+            return self._estimate(problem, few // 2, few)
         if second <= first:  # it stops by a rule of its own, or an iteration costs many budgets
             return problem.budget if first < problem.budget else 1
         return few + math.ceil((problem.budget - first) * (more - few) / (second - first))
 
     def _spent(self, like: Problem, iterations: int) -> int:
-        trial = Problem(
+        trial = Guarded(
             lambda points: 1 + np.square(points - 0.4).sum(axis=1),
             like.dimension,
-            max(4 * like.budget, 10_000),
+            _trial_budget(like),
             like.box,
             clips=True,
         )
-        with suppress(SearchEnded), seeded_globals(0, self.source):
+        with suppress(SearchEnded, EndedInThread), seeded_globals(0, self.source):
             try:
                 self.run(Function(trial), 0, iterations)
             except Exception as error:
@@ -126,6 +129,10 @@ class Adapter(ABC):
 
     def __deepcopy__(self, memo: object) -> Self:
         return self  # each run makes or copies the library's object, so the count can be shared
+
+
+def _trial_budget(like: Problem) -> int:
+    return max(4 * like.budget, 10_000)
 
 
 def draw_seed(rng: np.random.Generator) -> int:

@@ -10,7 +10,7 @@ from luciola.errors import LuciolaError, require_count, unknown
 from luciola.optimizers.problem import Problem
 
 _USUAL_NAMES = (
-    *("obj|func|fit", "^lb$|low", "^ub$|upp", "^dim"),
+    *("obj|func|fit", "^lb$|(^|_)low", "^ub$|(^|_)upp", "^dim"),
     *("pop|agent|swarm|particle", "iter|epoch|^gen|_gen"),
 )
 _SEED_NAMES = ("seed", "random_state")
@@ -29,8 +29,12 @@ class Evolopy(Adapter):
         if any(p.kind == p.VAR_POSITIONAL for p in parameters[:6]):
             raise LuciolaError(f"{self.name} must name its arguments, as in {EVOLOPY_FORM}.")
         names = [p.name for p in parameters]
-        if any(_place(name) not in (None, place) for place, name in enumerate(names[:6])):
-            raise LuciolaError(f"{self.name} must take its arguments in the order {EVOLOPY_FORM}.")
+        for place, name in enumerate(names[:6]):
+            if _place(name) not in (None, place):
+                raise LuciolaError(
+                    f"{self.name} must take its arguments in the order {EVOLOPY_FORM}; move or "
+                    f"rename {name!r}."
+                )
         *_, population, iterations = parameters[:6]
         if iterations.name in self.settings:
             raise iterations_follow(iterations.name)

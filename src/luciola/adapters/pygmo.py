@@ -1,5 +1,7 @@
 """A class or object of a pygmo algorithm. The setting `population` is the adapter's."""
 
+import re
+import warnings
 from typing import Any
 
 import numpy as np
@@ -22,6 +24,12 @@ class _Problem:
         return self._function.low, self._function.high
 
 
+def _settings_of(algorithm: Any) -> str:
+    if not isinstance(algorithm, pygmo.algorithm):
+        algorithm = pygmo.algorithm(algorithm)
+    return re.sub(r"Seed: \d+", "", algorithm.get_extra_info())
+
+
 class Pygmo(Adapter):
     iterations_setting = "gen"
 
@@ -30,8 +38,23 @@ class Pygmo(Adapter):
         require_count("population", self.population)
         if not isinstance(self.source, type):
             self.require_no_settings()
+            self._mind_one_generation()
         self._takes_generations = isinstance(self.source, type) and self._can_take(gen=1)
         self._algorithm(1)
+
+    def _mind_one_generation(self) -> None:
+        """That is pygmo's default, and each `evolve` starts velocities and schedules afresh."""
+        kind, settings = type(self.source), _settings_of(self.source)
+        if "enerations: 1\n" not in settings or "Memory: true" in settings:
+            return
+        if kind.__module__.startswith("pygmo") and settings == _settings_of(kind()):
+            self.source = kind
+        else:
+            warnings.warn(
+                f"{self.name} has gen=1, so it restarts any velocities or schedule in each "
+                "generation. Give its class with the settings, or set gen.",
+                stacklevel=1,
+            )
 
     def search(self, problem: Problem, rng: np.random.Generator) -> None:
         generations = self.iterations_for(problem) if self._takes_generations else 1

@@ -35,15 +35,15 @@ class Solution:
         return float(self.history[-1])
 
 
-class _EndedInThread(Exception):
+class EndedInThread(Exception):
     """A pool passes this on to its caller. `SearchEnded` would kill the worker, and hang it."""
 
 
-class _Guarded(Problem):
+class Guarded(Problem):
     """For optimizers that are not ours, which may evaluate through copies, threads or processes."""
 
-    def __init__(self, *arguments: Any) -> None:
-        super().__init__(*arguments)
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
         self._process, self._thread = os.getpid(), threading.get_ident()
         self._lock = threading.RLock()
 
@@ -56,7 +56,7 @@ class _Guarded(Problem):
             if not self._ended:  # the pool's other tasks were handed out before the end
                 with suppress(SearchEnded):
                     return super().evaluate(points)
-            raise _EndedInThread
+            raise EndedInThread
 
     def __reduce__(self) -> NoReturn:
         self._offence = self._offence or _IN_ANOTHER_PROCESS
@@ -80,13 +80,13 @@ def solve(
 ) -> Solution:
     """With `seeds_globals`, the global generators follow from `rng` during the search."""
     is_ours = type(optimizer).__module__ in _OUR_MODULES
-    problem = (Problem if is_ours else _Guarded)(objective, dimension, budget, box)
+    problem = (Problem if is_ours else Guarded)(objective, dimension, budget, box)
     with ExitStack() as stack:
         if seeds_globals and not is_ours:
             stack.enter_context(_globals_from(rng, author_of(optimizer)))
         try:
             optimizer.search(problem, rng)
-        except (SearchEnded, _EndedInThread):
+        except (SearchEnded, EndedInThread):
             pass
         except Exception:
             if not (problem._offence or problem._ended):  # a library may have rewrapped the end
