@@ -61,9 +61,10 @@ def sensitivity_table(numbers: Numbers, design: Design) -> Table:
                 cells.append(Cell("failed" if value is None else text, values={heading: value}))
             rows.append(Row([arena.heading, problem], cells, continues=place > 0))
     note = (
-        f"One setting changes at a time, on the same runs and seeds. {design.metric.title} is a "
-        "mean in percent; the other figures are medians. The other tables use the first value of "
-        "each list. To pick a value here and then report it on the same problems would flatter it."
+        f"One setting changes at a time, on the same runs and seeds. For {design.metric.word} the "
+        "figure is a mean in percent; the others are medians. The other tables use the first value "
+        "of each list. To pick a value here and then report it on the same problems would flatter "
+        "it."
     )
     title = f"How {label(design.proposed.name) if design.proposed else ''} depends on its settings"
     return Table("sensitivity", title, ["Measure", "Problem"], list(shown), rows, note)
