@@ -284,3 +284,39 @@ def test_the_users_audit_csv_is_not_replaced(capsys):
     with pytest.raises(SystemExit, match="1"):
         main(["audit", "audit.csv", "--out", "."])
     assert Path("audit.csv").read_text() == text
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "Set,Distance,,,Time (s),,\n,A,B,C,A,B,C\nIris,97,96,95,0.12,31.4,45.2",
+            {"Distance A": 97, "Distance B": 96, "Distance C": 95},
+        ),
+        (
+            "Set,A,,,B,,\n,Best,Mean,SD,Best,Mean,SD\nIris,96,97,1,94,95,2",
+            {"A Best": 96, "A Mean": 97, "B Best": 94, "B Mean": 95},
+        ),
+        ("Dataset,Method,Best,Mean,Accuracy\nIris,A,94,97,89", {"Best A": 94, "Mean A": 97}),
+        ("Set,A (mean ± std),B (std)\nIris,96 ± 0.01,0.3", {"A (mean ± std)": 96}),
+        ("Set,Method,Mean (Std),Fstd\nIris,A,94 (0.3),0.3", {"Mean (Std) A": 94}),
+        ("Set,Of,A\nIris,Mean ± SD,94 ± 1\n,Error rate,10", {"A Mean ± SD": 94}),
+        ("Set,Of,A\nIris,f_best,94\n,f_avg,95\n,f_std,1", {"A f_best": 94, "A f_avg": 95}),
+        (
+            "Set,Method,Best\nIris,A,97\n,Average linkage,101\n,B,94",
+            {"Best A": 97, "Best Average linkage": 101, "Best B": 94},
+        ),
+        ("Method,Iris\nMean shift,99\nA,97\nMean,98", {"Mean shift": 99, "A": 97}),
+        ("Set,Train,Test,Input,Class,A,F1,AUC\nIris,112,38,4,3,97,0.9,0.9", {"A": 97}),
+    ],
+)
+def test_a_label_neither_hides_a_claim_nor_makes_one(text, expected):
+    figures = claims_in(text + "\n", measure="distance")
+    assert {figure.method: float(figure.value) for figure in figures} == expected
+    assert {figure.dataset for figure in figures} == {"Iris"}
+
+
+def test_a_column_that_the_long_form_does_not_know_is_named():
+    Path("claims.csv").write_text("dataset,Algorithm,Stat,accuracy,other\niris,A,best,100,7\n")
+    (figure,), notes = read_claims(ReadOptions("claims.csv"), {})
+    assert (figure.method, figure.statistic, notes) == ("A", "best", ["left out column 'other'"])

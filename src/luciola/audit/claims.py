@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from luciola.audit.layout import CLUSTERS, Cells, entries_in
+from luciola.audit.layout import CLUSTERS, Cells, entries_in, joined
 from luciola.audit.printed import Printed, decimal_mark
 from luciola.datasets.options import ReadOptions
 from luciola.errors import LuciolaError, require_choice
@@ -53,12 +53,18 @@ def read_claims(options: ReadOptions, usual: Mapping[str, Any]) -> tuple[list[Fi
             line: dict(zip(sheet.labels, cells, strict=True))
             for line, *cells in zip(columns[0].index, *columns, strict=True)
         }
-        names = {_key(name) for name in sheet.labels}
-        is_long = "dataset" in names and not names.isdisjoint(["value", *MEASURES])
-        entries = list(_long(rows, notes) if is_long else entries_in(rows, sheet.labels, notes))
+        headings = {name: name for name in sheet.labels}
+        if sum(bool(cell.strip()) for cell in sheet.line_above) > 1:
+            headings = joined(sheet.line_above, dict(zip(sheet.labels, sheet.names, strict=True)))
+        measure = str(usual.get("measure", ""))
+        is_long = _is_long({_key(name) for name in sheet.labels})
+        entries = list(
+            _long(rows, notes) if is_long else entries_in(rows, headings, measure, notes)
+        )
         mark = options.decimal or decimal_mark(cells["value"] for _, cells in entries)
         if not entries:
-            raise LuciolaError("It holds no claims; put one number or more under its header.")
+            why = "".join(f"; {note}" for note in notes[:3])
+            raise LuciolaError(f"It holds no claims{why}. Put a number or more under its header.")
         given = {name: str(value) for name, value in usual.items()}
         figures = [_figure(line, given | cells, mark) for line, cells in entries]
         return list(map(_as_stored, figures) if sheet.typed else figures), notes
@@ -71,17 +77,26 @@ def _as_stored(figure: Figure) -> Figure:
 
 
 def _key(name: str) -> str:
-    return re.sub(r"[\s_-]+", "_", name.lower()).replace("data_set", "dataset")
+    key = re.sub(r"[\s_-]+", "_", name.lower()).replace("data_set", "dataset")
+    return {"algorithm": "method", "stat": "statistic"}.get(key, key)
+
+
+def _is_long(names: set[str]) -> bool:
+    """Beside columns such as Best and Mean, one called Accuracy is part of a printed table."""
+    by_measure = not names.isdisjoint(MEASURES) and names.isdisjoint([*_STATISTICS, "average"])
+    return "dataset" in names and ("value" in names or by_measure)
 
 
 def _long(rows: Mapping[int, Cells], notes: list[str]) -> Iterator[tuple[int, Cells]]:
     for line, row in rows.items():
         cells = {_key(name): cell for name, cell in row.items()}
-        for name in cells.keys() - {"dataset", "measure", "value", *MEASURES, *OPTIONAL}:
+        for name in sorted(cells.keys() - {"dataset", "measure", "value", *MEASURES, *OPTIONAL}):
             if CLUSTERS.fullmatch(name) or re.fullmatch(r"\S*runs?|train\w*|share|metric", name):
                 raise LuciolaError(
                     f"Rename or drop the column {name!r}; see {', '.join(OPTIONAL)}."
                 )
+            if cells[name] and (note := f"left out column {name!r}") not in notes:
+                notes.append(note)
         filled = {name: cell for name, cell in cells.items() if cell}
         if "value" in cells:
             yield line, filled | {"value": cells["value"]}
@@ -95,7 +110,7 @@ def _long(rows: Mapping[int, Cells], notes: list[str]) -> Iterator[tuple[int, Ce
 def _figure(line: int, cells: Cells, decimal: str) -> Figure:
     try:
         if not cells.get("dataset"):
-            raise LuciolaError("it names no data set.")
+            raise LuciolaError("it names no data set; write one on each line of values.")
         if "measure" not in cells:
             raise LuciolaError(f"say what is measured with --measure: {', '.join(MEASURES)}.")
         measure, status, model = (cells.get(n, "").lower() for n in ("measure", "status", "model"))

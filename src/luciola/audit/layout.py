@@ -6,7 +6,7 @@ its heading, in whichever way round they stand.
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import takewhile
+from itertools import chain, repeat, takewhile
 
 from luciola.audit.names import is_named_set
 
@@ -15,29 +15,43 @@ Cells = dict[str, str]
 _BLANK = re.compile(r"[-\u2013\u2014\u2212?/]*|n/?a|nan|n\.a\.", re.IGNORECASE)
 _STATISTIC = re.compile(
     r"(?<![\w-])(?:(?P<best>best)|(?P<worst>worst)|(?P<mean>mean|average|avg|ave|median)"
-    r"|(?P<min>min|minimum)|(?P<max>max|maximum))(?![\w-]|\sshift)",
+    r"|(?P<min>min|minimum)|(?P<max>max|maximum))(?![\w-]|\sshift|\slink)",
     re.IGNORECASE,
 )
 _NO_CLAIM = re.compile(
     r"(?<![\w-])(?:s\.?d|std|stdev|stdv|sem|dev|deviation|var|variance|\u03c3|rank|ranks|ranking"
     r"|time|runtime|cpu|n?fes?|evaluations|iterations|p.?values?|sig|success"
     r"|f.?(?:measure|score)|instances|samples|objects|size|features|attributes|dimensions?"
-    r"|classes)(?![\w-])|^(?:p|sr)$",
+    r"|classes|fstd|sensitivity|specificity|precision|recall|f1|auc|train|training)(?![\w-])"
+    r"|^(?:p|sr)$",
     re.IGNORECASE,
 )
-_SUMMARY = re.compile(r"(?:mean|aver|avg|overall|total|sum\b|wins?\b|w/|\+ ?/|friedman).*", re.I)
+_WITH_SPREAD = re.compile(
+    r"(?:(?<=\w)\s*(?:±|\+/-)|(?:(?<=mean)|(?<=average)|(?<=avg))\.?\s*[(/])"
+    r"\s*(?:s\.?d|st(?:andar)?d|sem|\u03c3|var)[\w. ]*",
+    re.IGNORECASE,
+)
+_MEASURES = {
+    "cep": re.compile(r"\b(?:cep|error rate|misclassification)\b|^errors?\b", re.IGNORECASE),
+    "accuracy": re.compile(r"\bacc(?:uracy)?\b", re.IGNORECASE),
+    "distance": re.compile(r"\b(?:distances?|sicd)\b", re.IGNORECASE),
+}
+_SUMMARY = re.compile(
+    r"(?!.*(?:shift|link))(?:mean|aver|avg|overall|total|sum\b|wins?\b|w/|\+ ?/|friedman).*", re.I
+)
 CLUSTERS = re.compile(r"k|(?:(?:n|no\.?|number|#)[\s_]*(?:of[\s_])?)?clusters?", re.IGNORECASE)
-_SIZES = re.compile(r"n|d|no\.?|#", re.IGNORECASE)
+_SIZES = re.compile(r"n|d|no\.?|#|test|inputs?|class", re.IGNORECASE)
 _STARTS_AS_NUMBER = re.compile(r"[(*+\-\u2212]*[.,]?\d[\d.,]*(?![\d.,]*-?[^\W\d]{2})")
 
 
 def entries_in(
-    rows: Mapping[int, Cells], names: list[str], notes: list[str]
+    rows: Mapping[int, Cells], headings: Cells, measure: str, notes: list[str]
 ) -> Iterator[tuple[int, Cells]]:
     """Each claim's line and cells, as the long form has them. What is left out is noted."""
-    rows, headings = dict(rows), {name: name for name in names}
+    rows, names = dict(rows), list(headings)
     if rows and not _has_number((top := rows[min(rows)]).values()) and not top[names[0]]:
-        headings = _joined(names, rows.pop(min(rows)))
+        spanning = ["" if n.startswith("unnamed ") else re.sub(r" \(\d+\)$", "", n) for n in names]
+        headings = joined(spanning, rows.pop(min(rows)))
     cells_of = {name: [row[name] for row in rows.values()] for name in names}
     names = [name for name in names if any(cells_of[name])] or names
     names.sort(key=lambda name: not any(map(is_named_set, cells_of[name])))  # the sets come first
@@ -46,12 +60,12 @@ def entries_in(
     # A method may be called D or K too, so such a column must hold whole numbers.
     whole = [name for name in columns if "".join(cells_of[name]).isdecimal()]
     counts = next((name for name in whole if CLUSTERS.fullmatch(name)), "")
-    skipped = [name for name in columns if _NO_CLAIM.search(headings[name].replace("_", " "))]
+    skipped = [name for name in columns if _is_no_claim(headings[name], measure)]
     skipped += [name for name in whole if _SIZES.fullmatch(name)]
     skipped += [name for name in columns if _is_text(cells_of[name]) and name not in skipped]
     notes += [f"left out column {headings[name]!r}, which holds no claims" for name in skipped]
     columns = [name for name in columns if name not in (counts, *skipped)]
-    kinds = next((s for s in stubs[1:] if any(_STATISTIC.match(r[s]) for r in rows.values())), "")
+    kinds = next((s for s in stubs[1:] if _names_statistics(cells_of[s])), "")
     _fill_in(rows, [name for name in [*stubs, counts] if name and name != kinds], kinds, stubs)
     is_turned = any(is_named_set(_bare(headings[name])) for name in columns) and not any(
         is_named_set(row[stubs[0]]) for row in rows.values()
@@ -60,8 +74,8 @@ def entries_in(
     for line, row in rows.items():
         labels = [row[stub] for stub in stubs]
         is_summary = _SUMMARY.fullmatch(labels[0]) and not re.search(r"\.\w+$", labels[0])
-        is_other = bool(kinds) and not _STATISTIC.search(row[kinds])
-        if is_summary or is_other or any(map(_is_no_claim, labels)):
+        is_other = bool(kinds) and not _STATISTIC.search(_words(row[kinds]))
+        if is_summary or is_other or any(_is_no_claim(label, measure) for label in labels):
             notes.append(f"left out line {line} ({' '.join(labels).strip()})")
             continue
         for name in (name for name in columns if not _BLANK.fullmatch(row[name])):
@@ -77,8 +91,24 @@ def entries_in(
             yield line, cells | ({"clusters": row[counts]} if row.get(counts) else {})
 
 
-def _is_no_claim(label: str) -> bool:
-    return bool(_NO_CLAIM.search(label)) and not re.search(r"\.\w{2,}$", label)
+def _words(label: str) -> str:
+    """A spread beside the value, as in "Mean ± SD", leaves it a claim."""
+    return _WITH_SPREAD.sub("", label.replace("_", " ").removeprefix("f "))
+
+
+def _is_no_claim(label: str, measure: str) -> bool:
+    if re.search(r"\.\w{2,}$", label) and not re.search(r"(?i)\.dev$", label):  # a file's name
+        return False
+    named = {name for name, words in _MEASURES.items() if words.search(_words(label))}
+    return bool(_NO_CLAIM.search(_words(label)) or (measure and named and measure not in named))
+
+
+def _names_statistics(cells: list[str]) -> bool:
+    """Most of its labels must, since a column of methods may end in a row of averages."""
+    labels = {_words(cell) for cell in cells if cell}
+    found = {label for label in labels if _STATISTIC.match(label)}
+    others = {label for label in labels if _is_no_claim(label, "none")}
+    return bool(found) and 2 * len(found | others) > len(labels)
 
 
 def _is_text(cells: list[str]) -> bool:
@@ -93,11 +123,11 @@ def _bare(heading: str) -> str:
     return _STATISTIC.sub("", heading).strip(" ()")
 
 
-def _joined(names: list[str], under: Cells) -> dict[str, str]:
+def joined(over: Iterable[str], under: Cells) -> Cells:
     """A header of two lines, in which a name spans the columns up to the next."""
     headings, above = {}, ""
-    for name in names:
-        above = above if name.startswith("unnamed ") else re.sub(r" \(\d+\)$", "", name)
+    for name, cell in zip(under, chain(over, repeat("")), strict=False):
+        above = cell.strip() or above
         headings[name] = f"{above} {under[name]}".strip()
     return headings
 

@@ -39,6 +39,8 @@ class Sheet:
     typed: set[str] = field(default_factory=set)
     """A workbook's columns that store their decimals as numbers, which we write with a point."""
     empty_lines: list[int] = field(default_factory=list)
+    line_above: list[str] = field(default_factory=list)
+    """A title, or the sparse first line of a header of two."""
 
     @property
     def labels(self) -> list[str]:
@@ -115,6 +117,7 @@ def under_header(rows: Rows, height: int, options: ReadOptions, known: Sequence[
     sheet.empty_lines = [n for n, cells in empty.items() if n > start and (cells or not names[1:])]
     if titles := len(top) - len(first) - (not options.no_header):
         sheet.notes.append(f"left out {titles} line(s) above the table")
+        sheet.line_above = list(top.values())[titles - 1]
     if short:
         sheet.notes.append(
             f"{len(short)} short line(s), first line {short[0]}: the rest count as missing"

@@ -149,8 +149,8 @@ def _sources(
                 f"Did you mean {n!r}? " for n in get_close_matches(name.lower(), NAMED_SETS, 1)
             )
             lacking[name] = (
-                f"Luciola has no set or file called {name!r}. {near}If you have its file, pass "
-                f"--set '{name}=FILE', with --target if it has classes."
+                f"Luciola has no set or file called {name!r}. {near}Say which it is with "
+                f"--set '{name}=SET', or --set '{name}=FILE' and --target if it has classes."
             )
             continue
         try:
