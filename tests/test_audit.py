@@ -233,6 +233,21 @@ def meant(*names, measure="distance", **told):
     return list(identify(claims_in(f"dataset,measure,value\n{lines}"), told, Path(), []).values())
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Set,A\n"Iris (150, 4, 3)",94.2\n"Wine (N=178, d=13, K=4)",1.5',
+        'Method,"Iris (150, 4, 3)","Wine (N=178, d=13, K=4)"\nA,94.2,1.5',
+    ],
+)
+def test_sizes_after_a_name_must_be_ours_unless_the_user_names_the_set(text):
+    found = audited(text, "--measure", "distance")
+    assert list(found["finding"]) == ["impossible", "undecided"]
+    assert "178 rows, 13 columns, 3 classes" in found["evidence"][1]
+    found = audited(text, "--measure", "distance", "--set", "Wine (N=178, d=13, K=4)=wine")
+    assert list(found["finding"]) == ["impossible", "impossible"]
+
+
 def test_the_usual_names():
     names = "WDBC", "Pima Indians", "New-Thyroid", "E. coli", "Iris data set", "Cancer-Int"
     assert meant(*names) == ["cancer", "diabetes", "thyroid", "ecoli", "iris", "cancer-int"]
@@ -306,6 +321,7 @@ def test_the_users_audit_csv_is_not_replaced(capsys):
             "Set,Method,Best\nIris,A,97\n,Average linkage,101\n,B,94",
             {"Best A": 97, "Best Average linkage": 101, "Best B": 94},
         ),
+        ("Method,Iris (Mean ± SD)\nA,97 ± 1", {"A (Mean ± SD)": 97}),
         ("Method,Iris\nMean shift,99\nA,97\nMean,98", {"Mean shift": 99, "A": 97}),
         ("Set,Train,Test,Input,Class,A,F1,AUC\nIris,112,38,4,3,97,0.9,0.9", {"A": 97}),
     ],

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import fields
 from pathlib import Path
@@ -147,7 +148,8 @@ def audit(options: argparse.Namespace) -> int:
         require_count("--splits", options.splits, 2)
     claims = ReadOptions(options.claims, **_given(options, NEW_FILES_OWN))
     usual = _given(options, ("measure", "runs", "train_share", "clusters", "model", "status"))
-    told = dict(entry.split("=", 1) for entry in options.set)
+    # An equals sign in brackets is part of the name, as in "Iris (K=3, d=4)".
+    told = dict(re.findall(r"((?:\([^()]*\)|[^=])*)=(.*)", entry)[0] for entry in options.set)
     reading = _given(options, ("target", "drop", "nominal", "numeric", "missing", "no_header"))
     driver.audit(claims, usual, told, reading, options.splits, options.out)
     return 0

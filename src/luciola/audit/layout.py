@@ -120,7 +120,7 @@ def _has_number(cells: Iterable[str]) -> bool:
 
 
 def _bare(heading: str) -> str:
-    return _STATISTIC.sub("", heading).strip(" ()")
+    return re.sub(r"\(\s*\)", "", _STATISTIC.sub("", _WITH_SPREAD.sub("", heading))).strip()
 
 
 def joined(over: Iterable[str], under: Cells) -> Cells:

@@ -37,6 +37,8 @@ _EITHER_CANCER = (
 )
 _CANCERS = {"cancer", "cancer-int"}
 NAMED_SETS = [*CATALOGUE, "iris-corrected"]
+_SIZE = r"\s*(?:[a-z]\s*=\s*)?\d{1,9}\s*"
+_SIZES = re.compile(rf"\({_SIZE}(?:[,;x\u00d7]{_SIZE}){{1,2}}\)$", re.IGNORECASE)
 
 
 def _plain(name: str) -> str:
@@ -47,8 +49,18 @@ _KNOWN = {_plain(n): ours for ours, also in _ALSO_CALLED.items() for n in [ours,
 _AMBIGUOUS = set(map(_plain, _EITHER_CANCER.split(",")))
 
 
+def _unsized(name: str) -> str:
+    return _plain(_SIZES.sub("", name))
+
+
 def is_named_set(name: str) -> bool:
-    return _plain(name) in {*_KNOWN, *_AMBIGUOUS}
+    return _unsized(name) in {*_KNOWN, *_AMBIGUOUS}
+
+
+def stated_sizes(name: str, told: Iterable[str]) -> set[int]:
+    """The rows, columns and classes in `Iris (150, 4, 3)`, unless the user has named the set."""
+    found = _plain(name) not in map(_plain, told) and _SIZES.search(name)
+    return set(map(int, re.findall(r"\d+", found[0]))) if found else set()
 
 
 def identify(
@@ -65,12 +77,12 @@ def identify(
         meant = answers.get(plain, name)
         if file := next((path for path in (Path(meant), folder / meant) if _is_file(path)), None):
             found[name] = str(file)
-        elif _plain(meant) in _KNOWN and (plain in answers or plain not in _AMBIGUOUS):
-            found[name] = _KNOWN[_plain(meant)]
+        elif _unsized(meant) in _KNOWN and (plain in answers or _unsized(name) not in _AMBIGUOUS):
+            found[name] = _KNOWN[_unsized(meant)]
         elif plain in answers:
             raise LuciolaError(f"{meant!r} is neither a file nor one of {', '.join(NAMED_SETS)}.")
     left = _CANCERS - set(found.values())
-    unclear = [name for name in names if names[name] in _AMBIGUOUS and name not in found]
+    unclear = [name for name in names if _unsized(name) in _AMBIGUOUS and name not in found]
     for name in unclear:
         # Our own name is taken at its word, unless a slip could call a true distance impossible.
         has_distance = any(f.dataset == name and f.measure == "distance" for f in figures)

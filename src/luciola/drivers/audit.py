@@ -2,7 +2,7 @@
 
 import sys
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cache
@@ -21,7 +21,7 @@ from luciola.audit.claims import Figure, read_claims
 from luciola.audit.distances import Floor
 from luciola.audit.error_rates import audit_rate, summaries_of
 from luciola.audit.findings import Audited, Finding
-from luciola.audit.names import NAMED_SETS, identify
+from luciola.audit.names import NAMED_SETS, identify, stated_sizes
 from luciola.audit.printed import Printed
 from luciola.clustering.rows import other_versions, points_of
 from luciola.configuration.settings import defaults
@@ -57,6 +57,10 @@ class Source:
     info: DatasetInfo
 
     @property
+    def sizes(self) -> set[int]:
+        return {self.info.rows, self.info.columns, len(self.info.classes)}
+
+    @property
     def described(self) -> str:
         info, entry = self.info, CATALOGUE.get(self.info.name) if not self.info.own else None
         also = {"cancer": " (WDBC)", "thyroid": " (New Thyroid)", "diabetes": " (Pima)"}
@@ -84,7 +88,7 @@ def audit(
         Path(file).resolve() for file in (claims.file, *meant.values())
     }:
         raise LuciolaError(f"This would replace an input in {out}; write to another folder.")
-    sources, lacking = _sources(figures, meant, reading)
+    sources, lacking = _sources(figures, meant, told, reading)
     if not sources:
         raise LuciolaError("\n".join(lacking.values()))
     notes = [f"{claims.path.name}: {note}." for note in notes] + list(lacking.values())
@@ -126,7 +130,7 @@ def _on_percent(figures: list[Figure]) -> Iterator[str]:
 
 
 def _sources(
-    figures: list[Figure], meant: Mapping[str, str], reading: Mapping[str, Any]
+    figures: list[Figure], meant: Mapping[str, str], told: Iterable[str], reading: Mapping[str, Any]
 ) -> tuple[dict[str, Source], dict[str, str]]:
     """Each name's set; or, so that one such name leaves the others their audit, why it has none."""
 
@@ -154,9 +158,17 @@ def _sources(
             )
             continue
         try:
-            sources[name] = source(meant[name])
+            found = source(meant[name])
         except MissingDataset as error:
             lacking[name] = str(error)
+            continue
+        if stated_sizes(name, told) <= found.sizes:
+            sources[name] = found
+        else:
+            lacking[name] = (
+                f"{name!r} has other sizes than ours. {found.described} To use it anyway, pass "
+                f"--set '{name}={meant[name]}'."
+            )
     return sources, lacking
 
 
