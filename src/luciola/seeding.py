@@ -8,12 +8,13 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from copy import deepcopy
 from functools import cache, partial
-from types import FunctionType, MethodType, ModuleType
+from types import BuiltinMethodType, FunctionType, MethodType, ModuleType, SimpleNamespace
 from typing import Any
 
 import numpy as np
 
 Seed = int | np.random.Generator | np.random.RandomState | None
+_WRAPPERS = (MethodType, BuiltinMethodType, staticmethod, classmethod, partial, SimpleNamespace)
 _KINDS = np.random.Generator, np.random.RandomState, random.Random
 _BITS: Any = np.random.bit_generator
 
@@ -44,12 +45,12 @@ def seeded_globals(seed: int, author: object = None) -> Iterator[None]:
 
 def _held_by(author: object) -> Iterator[tuple[str, Any]]:
     """The generators in its attributes, default arguments and module, and so on through the
-    user's other objects and modules. A `random_state` that the user has set is theirs."""
+    user's other objects and modules. An estimator's `random_state` is the user's choice."""
     module = sys.modules.get(getattr(author, "__module__", ""))
     queue, seen = deque[tuple[str, Any]]([("", author), ("module", module)]), set[int]()
     while queue:
         path, thing = queue.popleft()
-        if id(thing) in seen or path.endswith(".random_state"):
+        if id(thing) in seen or (path == ".random_state" and hasattr(author, "fit")):
             continue
         seen.add(id(thing))
         if isinstance(thing, _KINDS):
@@ -62,7 +63,7 @@ def _is_users(thing: object) -> bool:
     if isinstance(thing, ModuleType):
         return _is_users_module(thing.__name__)
     owner = thing if isinstance(thing, type | FunctionType) else type(thing)
-    return isinstance(thing, MethodType | partial) or _is_users_module(str(owner.__module__))
+    return isinstance(thing, _WRAPPERS) or _is_users_module(str(owner.__module__))
 
 
 @cache
@@ -75,8 +76,8 @@ def _is_users_module(name: str) -> bool:
 
 
 def _parts(thing: Any) -> dict[Any, Any]:
-    if isinstance(thing, MethodType):
-        return {"self": thing.__self__, "function": thing.__func__}
+    if isinstance(thing, MethodType | BuiltinMethodType | staticmethod | classmethod):
+        return {name: getattr(thing, name, None) for name in ("__self__", "__func__")}
     if isinstance(thing, partial):
         return {"function": thing.func} | thing.keywords
     parts = {**getattr(thing, "__dict__", {}), "class": type(thing)}
@@ -88,6 +89,11 @@ def _parts(thing: Any) -> dict[Any, Any]:
 
 
 def _reseed(found: Any, seed: int, undo: ExitStack) -> None:
+    # RandomState's own `seed` fails on any bit generator but MT19937.
+    if isinstance(found, np.random.RandomState) and not isinstance(
+        found._bit_generator, np.random.MT19937
+    ):
+        found = np.random.Generator(found._bit_generator)
     if isinstance(found, np.random.Generator):
         bits = found.bit_generator
         undo.callback(setattr, bits, "state", bits.state)

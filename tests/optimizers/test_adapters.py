@@ -316,8 +316,21 @@ def test_no_library_is_imported_until_it_is_used():
 
 
 HOLDERS = """
+import random, types
 import numpy as np
 import kept_generator
+
+random_state = np.random.RandomState(np.random.PCG64())
+options = types.SimpleNamespace(draw=random.Random().random)
+
+class Tools:
+    @staticmethod
+    def draw(draws=np.random.RandomState()):
+        return draws.rand()
+
+def by_globals(objf, lb, ub, dim, n, steps):
+    for _ in range(n * steps):
+        objf(np.array([random_state.rand(), options.draw(), Tools.draw()]))
 
 def by_helper(objf, lb, ub, dim, n, steps):
     for _ in range(n * steps):
@@ -337,13 +350,29 @@ class Holder:
 """
 
 
-@pytest.mark.parametrize("name", ["by_helper", "by_default", "Holder"])
+@pytest.mark.parametrize("name", ["by_helper", "by_default", "by_globals", "Holder"])
 def test_a_generator_made_before_the_run_follows_the_runs_seed(name, tmp_path, monkeypatch):
     (tmp_path / "kept_generator.py").write_text("import numpy\nrng = numpy.random.default_rng()")
     (tmp_path / "holders.py").write_text(HOLDERS)
     monkeypatch.syspath_prepend(tmp_path)
     method = Method(name, name, source=f"holders:{name}", is_optimizer=True, own=True)
     first, other, again = (visits(load(method), seed) for seed in (0, 1, 0))
+    assert np.array_equal(first, again)
+    assert not np.array_equal(first, other)
+
+
+class PygmosAuthor:
+    def __init__(self):
+        self.draws = np.random.default_rng()
+
+    def evolve(self, population):
+        population.set_x(0, self.draws.random(3))
+        return population
+
+
+def test_a_users_algorithm_in_pygmos_wrapper_follows_the_runs_seed():
+    wrapped = pygmo().algorithm(PygmosAuthor())
+    first, other, again = (visits(wrapped, seed)[-1] for seed in (0, 1, 0))
     assert np.array_equal(first, again)
     assert not np.array_equal(first, other)
 

@@ -36,6 +36,8 @@ class Pygmo(Adapter):
     def check(self) -> None:
         self.population = self.settings.pop("population", POPULATION)
         require_count("population", self.population)
+        if isinstance(self.source, pygmo.algorithm):  # a user's own, whose generators need seeds
+            self.source = self.source.extract(object) or self.source
         if not isinstance(self.source, type):
             self.require_no_settings()
             self._mind_one_generation()
