@@ -15,7 +15,7 @@ from scipy import stats
 from luciola import LuciolaError, load_dataset
 from luciola.audit.claims import Figure, read_claims
 from luciola.audit.error_rates import Rate, audit_rate, place
-from luciola.audit.names import identify
+from luciola.audit.names import has_other_sizes, identify
 from luciola.audit.printed import Printed, decimal_mark
 from luciola.cli import main
 from luciola.datasets.options import ReadOptions
@@ -248,6 +248,12 @@ def test_sizes_after_a_name_must_be_ours_unless_the_user_names_the_set(text):
     assert list(found["finding"]) == ["impossible", "impossible"]
 
 
+def test_a_size_is_not_taken_for_another():
+    ours, others = ["150,4,3", "K=3, d=4", "150 x 4"], ["150, 4, 4", "N=150, d=3, K=4", "147, 4"]
+    assert [s for s in ours + others if has_other_sizes(f"Iris ({s})", 150, 4, 3)] == others
+    assert meant('"Cancer (683, 9, 2)"', Cancer="wbc") == ["cancer-int"]
+
+
 def test_the_usual_names():
     names = "WDBC", "Pima Indians", "New-Thyroid", "E. coli", "Iris data set", "Cancer-Int"
     assert meant(*names) == ["cancer", "diabetes", "thyroid", "ecoli", "iris", "cancer-int"]
@@ -322,6 +328,12 @@ def test_the_users_audit_csv_is_not_replaced(capsys):
             {"Best A": 97, "Best Average linkage": 101, "Best B": 94},
         ),
         ("Method,Iris (Mean ± SD)\nA,97 ± 1", {"A (Mean ± SD)": 97}),
+        ("Set,Of,A\nIris,Mean,97\n,Entropy,0.3\n,Dunn,0.1\n,NMI,0.7", {"A Mean": 97}),
+        ("Set,A,Purity,Rand index\nIris,97,89,0.8", {"A": 97}),
+        (
+            "Table 4: means, best in bold\nSet,A,B,C,D\nIris,97,96,95,94.5",
+            {"A": 97, "B": 96, "C": 95, "D": 94.5},
+        ),
         ("Method,Iris\nMean shift,99\nA,97\nMean,98", {"Mean shift": 99, "A": 97}),
         ("Set,Train,Test,Input,Class,A,F1,AUC\nIris,112,38,4,3,97,0.9,0.9", {"A": 97}),
     ],

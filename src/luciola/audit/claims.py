@@ -54,7 +54,7 @@ def read_claims(options: ReadOptions, usual: Mapping[str, Any]) -> tuple[list[Fi
             for line, *cells in zip(columns[0].index, *columns, strict=True)
         }
         headings = {name: name for name in sheet.labels}
-        if sum(bool(cell.strip()) for cell in sheet.line_above) > 1:
+        if _spans(sheet.line_above, sheet.names):
             headings = joined(sheet.line_above, dict(zip(sheet.labels, sheet.names, strict=True)))
         measure = str(usual.get("measure", ""))
         is_long = _is_long({_key(name) for name in sheet.labels})
@@ -68,6 +68,13 @@ def read_claims(options: ReadOptions, usual: Mapping[str, Any]) -> tuple[list[Fi
         given = {name: str(value) for name, value in usual.items()}
         figures = [_figure(line, given | cells, mark) for line, cells in entries]
         return list(map(_as_stored, figures) if sheet.typed else figures), notes
+
+
+def _spans(above: list[str], names: list[str]) -> bool:
+    """A title has several cells too if it holds a comma, but stands over a header that is whole."""
+    if sum(bool(cell.strip()) for cell in above) < 2:
+        return False
+    return not (above[0].strip() and names[0]) or len(set(names)) < len(names)
 
 
 def _as_stored(figure: Figure) -> Figure:

@@ -22,8 +22,8 @@ _NO_CLAIM = re.compile(
     r"(?<![\w-])(?:s\.?d|std|stdev|stdv|sem|dev|deviation|var|variance|\u03c3|rank|ranks|ranking"
     r"|time|runtime|cpu|n?fes?|evaluations|iterations|p.?values?|sig|success"
     r"|f.?(?:measure|score)|instances|samples|objects|size|features|attributes|dimensions?"
-    r"|classes|fstd|sensitivity|specificity|precision|recall|f1|auc|train|training)(?![\w-])"
-    r"|^(?:p|sr)$",
+    r"|classes|fstd|sensitivity|specificity|precision|recall|f1|auc|train|training"
+    r"|nmi|ari|purity|silhouette|index)(?![\w-])|^(?:p|sr)$",
     re.IGNORECASE,
 )
 _WITH_SPREAD = re.compile(
@@ -104,11 +104,11 @@ def _is_no_claim(label: str, measure: str) -> bool:
 
 
 def _names_statistics(cells: list[str]) -> bool:
-    """Most of its labels must, since a column of methods may end in a row of averages."""
-    labels = {_words(cell) for cell in cells if cell}
+    """Its first label must, or most, since a column of methods may end in a row of averages."""
+    labels = list(dict.fromkeys(_words(cell) for cell in cells if cell))
     found = {label for label in labels if _STATISTIC.match(label)}
     others = {label for label in labels if _is_no_claim(label, "none")}
-    return bool(found) and 2 * len(found | others) > len(labels)
+    return bool(found) and (labels[0] in found | others or 2 * len(found | others) > len(labels))
 
 
 def _is_text(cells: list[str]) -> bool:

@@ -1,6 +1,7 @@
 """Which data set a paper means by a name."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -57,10 +58,18 @@ def is_named_set(name: str) -> bool:
     return _unsized(name) in {*_KNOWN, *_AMBIGUOUS}
 
 
-def stated_sizes(name: str, told: Iterable[str]) -> set[int]:
-    """The rows, columns and classes in `Iris (150, 4, 3)`, unless the user has named the set."""
-    found = _plain(name) not in map(_plain, told) and _SIZES.search(name)
-    return set(map(int, re.findall(r"\d+", found[0]))) if found else set()
+def has_other_sizes(name: str, rows: int, columns: int, classes: int) -> bool:
+    """Papers give them in any order, as in `Iris (150, 4, 3)` or `Iris (K=3, d=4)`."""
+    sizes = "".join(_SIZES.findall(name))
+    stated = Counter(map(int, re.findall(r"\d+", sizes)))
+    clusters = set(map(int, re.findall(r"(?i)[kc]\s*=\s*(\d+)", sizes)))
+    return bool(stated - Counter([rows, columns, classes]) or clusters - {classes})
+
+
+def answer_to(name: str, told: Mapping[str, str]) -> str | None:
+    """What `--set` says that the name means. It may leave out the sizes."""
+    answers = {_plain(asked): meant for asked, meant in told.items()}
+    return answers.get(_plain(name), answers.get(_unsized(name)))
 
 
 def identify(
@@ -68,18 +77,18 @@ def identify(
 ) -> dict[str, str]:
     """For each name that it can place: one of our sets, or a file. `told` overrides the rest."""
     figures, found = list(figures), {}
-    names = {figure.dataset: _plain(figure.dataset) for figure in figures}
-    answers = {_plain(name): meant for name, meant in told.items()}
+    names = dict.fromkeys(figure.dataset for figure in figures)
     for name in told:
-        if _plain(name) not in names.values():
+        if _plain(name) not in {*map(_plain, names), *map(_unsized, names)}:
             raise LuciolaError(f"--set names {name!r}, but the table has {', '.join(names)}.")
-    for name, plain in names.items():
-        meant = answers.get(plain, name)
+    for name in names:
+        answer = answer_to(name, told)
+        meant = name if answer is None else answer
         if file := next((path for path in (Path(meant), folder / meant) if _is_file(path)), None):
             found[name] = str(file)
-        elif _unsized(meant) in _KNOWN and (plain in answers or _unsized(name) not in _AMBIGUOUS):
+        elif _unsized(meant) in _KNOWN and (answer or _unsized(name) not in _AMBIGUOUS):
             found[name] = _KNOWN[_unsized(meant)]
-        elif plain in answers:
+        elif answer is not None:
             raise LuciolaError(f"{meant!r} is neither a file nor one of {', '.join(NAMED_SETS)}.")
     left = _CANCERS - set(found.values())
     unclear = [name for name in names if _unsized(name) in _AMBIGUOUS and name not in found]

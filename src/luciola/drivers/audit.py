@@ -2,7 +2,7 @@
 
 import sys
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cache
@@ -21,7 +21,7 @@ from luciola.audit.claims import Figure, read_claims
 from luciola.audit.distances import Floor
 from luciola.audit.error_rates import audit_rate, summaries_of
 from luciola.audit.findings import Audited, Finding
-from luciola.audit.names import NAMED_SETS, identify, stated_sizes
+from luciola.audit.names import NAMED_SETS, answer_to, has_other_sizes, identify
 from luciola.audit.printed import Printed
 from luciola.clustering.rows import other_versions, points_of
 from luciola.configuration.settings import defaults
@@ -57,8 +57,8 @@ class Source:
     info: DatasetInfo
 
     @property
-    def sizes(self) -> set[int]:
-        return {self.info.rows, self.info.columns, len(self.info.classes)}
+    def sizes(self) -> tuple[int, int, int]:
+        return self.info.rows, self.info.columns, len(self.info.classes)
 
     @property
     def described(self) -> str:
@@ -130,7 +130,10 @@ def _on_percent(figures: list[Figure]) -> Iterator[str]:
 
 
 def _sources(
-    figures: list[Figure], meant: Mapping[str, str], told: Iterable[str], reading: Mapping[str, Any]
+    figures: list[Figure],
+    meant: Mapping[str, str],
+    told: Mapping[str, str],
+    reading: Mapping[str, Any],
 ) -> tuple[dict[str, Source], dict[str, str]]:
     """Each name's set; or, so that one such name leaves the others their audit, why it has none."""
 
@@ -162,12 +165,12 @@ def _sources(
         except MissingDataset as error:
             lacking[name] = str(error)
             continue
-        if stated_sizes(name, told) <= found.sizes:
+        if answer_to(name, told) or not has_other_sizes(name, *found.sizes):
             sources[name] = found
         else:
             lacking[name] = (
                 f"{name!r} has other sizes than ours. {found.described} To use it anyway, pass "
-                f"--set '{name}={meant[name]}'."
+                f"--set '{name}={meant[name]}', and any other number of centres as --clusters."
             )
     return sources, lacking
 
