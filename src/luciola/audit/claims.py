@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from luciola.audit.layout import CLUSTERS, Cells, entries_in, joined
+from luciola.audit.layout import CLUSTERS, Cells, entries_in
 from luciola.audit.printed import Printed, decimal_mark
 from luciola.datasets.options import ReadOptions
 from luciola.errors import LuciolaError, require_choice
@@ -53,14 +53,9 @@ def read_claims(options: ReadOptions, usual: Mapping[str, Any]) -> tuple[list[Fi
             line: dict(zip(sheet.labels, cells, strict=True))
             for line, *cells in zip(columns[0].index, *columns, strict=True)
         }
-        headings = {name: name for name in sheet.labels}
-        if _spans(sheet.line_above, sheet.names):
-            headings = joined(sheet.line_above, dict(zip(sheet.labels, sheet.names, strict=True)))
         measure = str(usual.get("measure", ""))
         is_long = _is_long({_key(name) for name in sheet.labels})
-        entries = list(
-            _long(rows, notes) if is_long else entries_in(rows, headings, measure, notes)
-        )
+        entries = list(_long(rows, notes) if is_long else entries_in(rows, sheet, measure, notes))
         mark = options.decimal or decimal_mark(cells["value"] for _, cells in entries)
         if not entries:
             why = "".join(f"; {note}" for note in notes[:3])
@@ -68,13 +63,6 @@ def read_claims(options: ReadOptions, usual: Mapping[str, Any]) -> tuple[list[Fi
         given = {name: str(value) for name, value in usual.items()}
         figures = [_figure(line, given | cells, mark) for line, cells in entries]
         return list(map(_as_stored, figures) if sheet.typed else figures), notes
-
-
-def _spans(above: list[str], names: list[str]) -> bool:
-    """A title has several cells too if it holds a comma, but stands over a header that is whole."""
-    if sum(bool(cell.strip()) for cell in above) < 2:
-        return False
-    return not (above[0].strip() and names[0]) or len(set(names)) < len(names)
 
 
 def _as_stored(figure: Figure) -> Figure:

@@ -7,8 +7,12 @@ its heading, in whichever way round they stand.
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, repeat, takewhile
+from typing import TYPE_CHECKING
 
 from luciola.audit.names import is_named_set
+
+if TYPE_CHECKING:
+    from luciola.datasets.sheet import Sheet
 
 Cells = dict[str, str]
 
@@ -36,6 +40,8 @@ _MEASURES = {
     "accuracy": re.compile(r"\bacc(?:uracy)?\b", re.IGNORECASE),
     "distance": re.compile(r"\b(?:distances?|sicd)\b", re.IGNORECASE),
 }
+_NO_MEASURE = "none"
+"""Against this, a label that names any measure is no claim."""
 _SUMMARY = re.compile(
     r"(?!.*(?:shift|link))(?:mean|aver|avg|overall|total|sum\b|wins?\b|w/|\+ ?/|friedman).*", re.I
 )
@@ -45,13 +51,11 @@ _STARTS_AS_NUMBER = re.compile(r"[(*+\-\u2212]*[.,]?\d[\d.,]*(?![\d.,]*-?[^\W\d]
 
 
 def entries_in(
-    rows: Mapping[int, Cells], headings: Cells, measure: str, notes: list[str]
+    rows: Mapping[int, Cells], sheet: "Sheet", measure: str, notes: list[str]
 ) -> Iterator[tuple[int, Cells]]:
     """Each claim's line and cells, as the long form has them. What is left out is noted."""
-    rows, names = dict(rows), list(headings)
-    if rows and not _has_number((top := rows[min(rows)]).values()) and not top[names[0]]:
-        spanning = ["" if n.startswith("unnamed ") else re.sub(r" \(\d+\)$", "", n) for n in names]
-        headings = joined(spanning, rows.pop(min(rows)))
+    rows, names = dict(rows), sheet.labels
+    headings = _take_headings(sheet, rows)
     cells_of = {name: [row[name] for row in rows.values()] for name in names}
     names = [name for name in names if any(cells_of[name])] or names
     names.sort(key=lambda name: not any(map(is_named_set, cells_of[name])))  # the sets come first
@@ -107,7 +111,7 @@ def _names_statistics(cells: list[str]) -> bool:
     """Its first label must, or most, since a column of methods may end in a row of averages."""
     labels = list(dict.fromkeys(_words(cell) for cell in cells if cell))
     found = {label for label in labels if _STATISTIC.match(label)}
-    others = {label for label in labels if _is_no_claim(label, "none")}
+    others = {label for label in labels if _is_no_claim(label, _NO_MEASURE)}
     return bool(found) and (labels[0] in found | others or 2 * len(found | others) > len(labels))
 
 
@@ -123,7 +127,25 @@ def _bare(heading: str) -> str:
     return re.sub(r"\(\s*\)", "", _STATISTIC.sub("", _WITH_SPREAD.sub("", heading))).strip()
 
 
-def joined(over: Iterable[str], under: Cells) -> Cells:
+def _take_headings(sheet: "Sheet", rows: dict[int, Cells]) -> Cells:
+    """A header's other line may stand above the sheet's, or be the first row, which is removed."""
+    names = sheet.labels
+    if rows and not _has_number((top := rows[min(rows)]).values()) and not top[names[0]]:
+        spanning = ["" if n.startswith("unnamed ") else re.sub(r" \(\d+\)$", "", n) for n in names]
+        return _joined(spanning, rows.pop(min(rows)))
+    if _spans(sheet.line_above, sheet.names):
+        return _joined(sheet.line_above, dict(zip(names, sheet.names, strict=True)))
+    return {name: name for name in names}
+
+
+def _spans(above: list[str], names: list[str]) -> bool:
+    """A title has several cells too if it holds a comma, but stands over a header that is whole."""
+    if sum(bool(cell.strip()) for cell in above) < 2:
+        return False
+    return not (above[0].strip() and names[0]) or len(set(names)) < len(names)
+
+
+def _joined(over: Iterable[str], under: Cells) -> Cells:
     """A header of two lines, in which a name spans the columns up to the next."""
     headings, above = {}, ""
     for name, cell in zip(under, chain(over, repeat("")), strict=False):
