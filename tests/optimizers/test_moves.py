@@ -83,16 +83,17 @@ def test_particles(seed, size, dimension):
     x, values, stream, draw = setting(seed, size, dimension)
     bests, best_values, velocities = x[::-1].copy(), np.linspace(0.1, 4.9, size), x - 0.5
     expected_bests = np.where((values < best_values)[:, None], x, bests)
-    pso._remember(x, values, bests, best_values)
-    assert_array_equal(bests, expected_bests)
+    lowest = np.minimum(values, best_values)
 
     rings = [[i, (i - 1) % size, (i + 1) % size] for i in range(size)]
-    leaders = [ring[np.argmin(best_values[ring])] for ring in rings]
+    leaders = [ring[np.argmin(lowest[ring])] for ring in rings]
     u = draw(2, size, dimension)
-    speed = 0.7 * (velocities + 2 * u[0] * (bests - x) + 2 * u[1] * (bests[leaders] - x))
-    speed = speed.clip(-0.4, 0.4)
+    pull = u[0] * (expected_bests - x) + u[1] * (expected_bests[leaders] - x)
+    speed = (0.7 * (velocities + 2 * pull)).clip(-0.4, 0.4)
     free = x + speed
-    pso._fly(x, velocities, bests, best_values, 0.7, 2.0, 1, 0.4, stream)
+    pso._fly(x, values, velocities, bests, best_values, 0.7, 2.0, 1, 0.4, stream)
+    assert_array_equal(bests, expected_bests)
+    assert_array_equal(best_values, lowest)
     assert_allclose(x, free.clip(0, 1), atol=1e-12)
     assert_allclose(velocities, np.where(free == free.clip(0, 1), speed, -speed / 2), atol=1e-12)
 
@@ -114,7 +115,8 @@ def test_crossover_mutation_and_survival(seed, size, dimension):
         )
         crossed = np.where(swap < 0.5, [near_b, near_a], [near_a, near_b]).clip(0, 1)
         expected += list(crossed) if choice[4] < 0.8 else [a, b]
-    children = ga._cross(x, values, 0.8, 2.0, stream)
+    children = np.empty_like(x)
+    ga._cross(x, values, 0.8, 2.0, stream, children)
     assert_allclose(children, expected[:size], atol=1e-11)
 
     u = draw(size, dimension) / 0.3
@@ -125,9 +127,9 @@ def test_crossover_mutation_and_survival(seed, size, dimension):
 
     pooled = np.concatenate([values[::-1], values])
     best = np.argsort(pooled, kind="stable")[:size]
-    assert_array_equal(
-        ga._survive(x, values, children, pooled[:size]), np.vstack([children, x])[best]
-    )
+    survivors = np.vstack([children, x])[best]
+    ga._survive(x, values, children, pooled[:size])
+    assert_array_equal(x, survivors)
     assert_array_equal(values, pooled[best])
 
 
@@ -135,7 +137,8 @@ def test_crossover_mutation_and_survival(seed, size, dimension):
 def test_bees(seed, size, dimension):
     x, values, stream, draw = setting(seed, size, dimension)
     wheel = np.cumsum([1 / (1 + v) if v >= 0 else 1 + abs(v) for v in values])
-    visited = abc._recruit(values, stream)
+    visited, trials = np.empty(size, dtype=np.intp), np.empty_like(x)
+    abc._recruit(values, stream, visited)
     assert_array_equal(visited, np.searchsorted(wheel, draw(size) * wheel[-1], side="right"))
 
     choice, u = draw(size, 2), draw(2, size, dimension)
@@ -143,13 +146,14 @@ def test_bees(seed, size, dimension):
     assert (partners != visited).all()
     changed = (u[1] < 0.3) | (np.arange(dimension) == (choice[:, 1:] * dimension).astype(int))
     stepped = (x[visited] + (2 * u[0] - 1) * (x[visited] - x[partners])).clip(0, 1)
-    assert_allclose(abc._explore(x, visited, 0.3, stream), np.where(changed, stepped, x[visited]))
+    abc._explore(x, visited, 0.3, stream, trials)
+    assert_allclose(trials, np.where(changed, stepped, x[visited]))
 
 
 def test_a_bee_keeps_only_what_is_better():
     sources, values, failures = np.array([[0.1], [0.2]]), np.array([5.0, 5.0]), np.array([3, 3])
     trials, found = np.array([[0.7], [0.8], [0.9]]), np.array([4.0, 4.5, 5.0])
-    abc._keep_better(sources, values, failures, np.array([0, 0, 1]), trials, found)
+    assert abc._keep_better(sources, values, failures, np.array([0, 0, 1]), trials, found) == 4
     assert (sources.tolist(), values.tolist(), failures.tolist()) == (
         [[0.7], [0.2]],
         [4, 5],

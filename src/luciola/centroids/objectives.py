@@ -9,6 +9,8 @@ from luciola.arrays import Floats, Ints
 from luciola.kernels.compiler import inlined, kernel
 from luciola.kernels.lanes import (
     WIDTH,
+    aligned_zeros,
+    keep_rolled,
     load,
     multiply_add,
     repeat,
@@ -17,6 +19,9 @@ from luciola.kernels.lanes import (
     subtract,
     where_less,
 )
+
+_WIDE = 16
+"""With fewer inputs the roots take most of the time, and pairing candidates only slows them."""
 
 
 class Distance:
@@ -30,11 +35,14 @@ class Distance:
         self.dimension = self.classes * rows.shape[1]
         self._low, self._high = rows.min(axis=0), rows.max(axis=0)
         self._span = self._high - self._low
+        self._box = np.tile([self._low, self._span], self.classes)
         self._count = len(rows)
         self._blocks = _pack(rows, labels, self.classes)
 
     def __call__(self, points: Floats) -> Floats:
-        return self._score(points, self._low, self._span)
+        values = np.empty(len(points))  # numba is slow to hand back an array of its own
+        self._score(points, self._box, values)
+        return values
 
     def centroids(self, point: Floats) -> Floats:
         """The centroids that a point stands for, one a row."""
@@ -42,11 +50,14 @@ class Distance:
 
     def value(self, centroids: Floats) -> float:
         """The objective at centroids given in the inputs' own units."""
-        origin, unit = np.zeros_like(self._low), np.ones_like(self._low)
-        return float(self._score(centroids.reshape(1, -1), origin, unit)[0])
+        value = np.empty(1)
+        self._score(centroids.reshape(1, -1), np.tile([[0.0], [1.0]], centroids.size), value)
+        return float(value[0])
 
-    def _score(self, points: Floats, low: Floats, span: Floats) -> Floats:
-        return _mean_distance(points, low, span, *self._blocks, self._count)
+    def _score(self, points: Floats, box: Floats, values: Floats) -> None:
+        """`box` has two rows: each coordinate's low end, and its span."""
+        blocks, filled, owners = self._blocks
+        _mean_distance(points, box, blocks, filled, owners, self._count, values)
 
 
 class Mixed(Distance):
@@ -56,8 +67,8 @@ class Mixed(Distance):
         super().__init__(rows, labels)
         self._diagonal = math.sqrt(math.fsum(self._span * self._span)) or 1.0
 
-    def _score(self, points: Floats, low: Floats, span: Floats) -> Floats:
-        return _error_and_distance(points, low, span, *self._blocks, self._count, self._diagonal)
+    def _score(self, points: Floats, box: Floats, values: Floats) -> None:
+        _error_and_distance(points, box, *self._blocks, self._count, self._diagonal, values)
 
 
 class SumOfDistances(Distance):
@@ -66,9 +77,10 @@ class SumOfDistances(Distance):
     def __init__(self, rows: Floats, clusters: int) -> None:
         super().__init__(rows, np.zeros(len(rows), dtype=np.intp))
         self.classes, self.dimension = clusters, clusters * rows.shape[1]
+        self._box = np.tile(self._box, clusters)
 
-    def _score(self, points: Floats, low: Floats, span: Floats) -> Floats:
-        return _sum_to_nearest(points, low, span, *self._blocks[:2])
+    def _score(self, points: Floats, box: Floats, values: Floats) -> None:
+        _sum_to_nearest(points, box, *self._blocks[:2], values)
 
 
 OBJECTIVES = {"distance": Distance, "mixed": Mixed}
@@ -81,10 +93,7 @@ def _pack(rows: Floats, labels: Ints, classes: int) -> tuple[Floats, Floats, Int
     class.
     """
     owners = np.repeat(np.arange(classes), -(-np.bincount(labels) // WIDTH))
-    # A vector that straddles two cache lines loads at half the speed.
-    memory = np.zeros(len(owners) * rows.shape[1] * WIDTH + 8)
-    blocks = memory[-memory.ctypes.data // 8 % 8 :][: len(memory) - 8]
-    blocks = blocks.reshape(len(owners), rows.shape[1], WIDTH)
+    blocks = aligned_zeros(len(owners), rows.shape[1], WIDTH)
     filled = np.zeros((len(owners), WIDTH))
     _fill(rows, labels, np.searchsorted(owners, np.arange(classes)) * WIDTH, blocks, filled)
     return blocks, filled, owners
@@ -101,15 +110,14 @@ def _fill(rows: Floats, labels: Ints, next_place: Ints, blocks: Floats, filled: 
 
 
 @inlined
-def _to_centroids(points: Floats, low: Floats, span: Floats) -> Floats:
-    inputs = len(low)
-    units = points.reshape(len(points), points.shape[1] // inputs, inputs)
-    centroids = np.empty(units.shape)
-    for p in range(units.shape[0]):
-        for c in range(units.shape[1]):
-            for k in range(inputs):
-                centroids[p, c, k] = low[k] + units[p, c, k] * span[k]
-    return centroids
+def _to_centroids(points: Floats, box: Floats, inputs: int) -> Floats:
+    """By candidate, class and input."""
+    count, dimension = points.shape
+    centroids = np.empty((count, dimension))
+    for p in range(count):
+        for k in range(dimension):
+            centroids[p, k] = box[0, k] + points[p, k] * box[1, k]
+    return centroids.reshape(count, dimension // inputs, inputs)
 
 
 @inlined
@@ -123,6 +131,7 @@ def _squared_distances(
     inputs = blocks.shape[1]
     to_p, to_q = repeat(0.0), repeat(0.0)
     for k in range(inputs):
+        keep_rolled()  # unrolled, it needs more registers than AVX2 has
         column = load(blocks, block * inputs + k)
         offset = subtract(column, repeat(centroids[p, c, k]))
         to_p = multiply_add(offset, offset, to_p)
@@ -132,35 +141,42 @@ def _squared_distances(
 
 
 @inlined
-def _lane_means(sums: Floats, points: int, count: int) -> Floats:
-    means = np.zeros(points)
-    for p in range(points):
+def _add(sums: Floats, p: int, losses: Any, weight: Any) -> None:
+    store(sums, p, multiply_add(losses, weight, load(sums, p)))
+
+
+@inlined
+def _lane_means(sums: Floats, count: int, means: Floats) -> None:
+    for p in range(len(means)):
+        total = 0.0
         for lane in range(WIDTH):
-            means[p] += sums[p, lane]
-        means[p] /= count
-    return means
+            total += sums[p, lane]
+        means[p] = total / count
 
 
 @kernel
 def _mean_distance(
     points: Floats,
-    low: Floats,
-    span: Floats,
+    box: Floats,
     blocks: Floats,
     filled: Floats,
     owners: Ints,
     count: int,
-) -> Floats:
-    centroids = _to_centroids(points, low, span)
-    sums = np.zeros((len(points) + 1, WIDTH))  # the spare row takes an odd candidate's double
+    values: Floats,
+) -> None:
+    centroids = _to_centroids(points, box, blocks.shape[1])
+    sums = np.zeros((len(points), WIDTH))
+    paired = len(points) // 2 * 2 if blocks.shape[1] >= _WIDE else 0
     for block, owner in enumerate(owners):  # a block stays in cache for all the candidates
         weight = load(filled, block)
-        for p in range(0, len(points), 2):
-            q = min(p + 1, len(points) - 1)
-            to_p, to_q = _squared_distances(blocks, block, centroids, p, q, owner)
-            store(sums, p, multiply_add(sqrt(to_p), weight, load(sums, p)))  # Eq. 7
-            store(sums, p + 1, multiply_add(sqrt(to_q), weight, load(sums, p + 1)))
-    return _lane_means(sums, len(points), count)
+        for p in range(0, paired, 2):
+            to_p, to_q = _squared_distances(blocks, block, centroids, p, p + 1, owner)
+            _add(sums, p, sqrt(to_p), weight)  # Eq. 7
+            _add(sums, p + 1, sqrt(to_q), weight)
+        for p in range(paired, len(points)):
+            to_p, _ = _squared_distances(blocks, block, centroids, p, p, owner)
+            _add(sums, p, sqrt(to_p), weight)  # Eq. 7
+    _lane_means(sums, count, values)
 
 
 @inlined
@@ -173,16 +189,16 @@ def _mark_wrong(wrong: Any, own: Any, rival: Any, rival_is_first: bool) -> Any:
 @kernel
 def _error_and_distance(
     points: Floats,
-    low: Floats,
-    span: Floats,
+    box: Floats,
     blocks: Floats,
     filled: Floats,
     owners: Ints,
     count: int,
     diagonal: float,
-) -> Floats:
-    centroids = _to_centroids(points, low, span)
-    sums = np.zeros((len(points) + 1, WIDTH))
+    values: Floats,
+) -> None:
+    centroids = _to_centroids(points, box, blocks.shape[1])
+    sums = np.zeros((len(points) + 1, WIDTH))  # the spare row takes an odd candidate's double
     scale = repeat(1.0 / diagonal)
     for block, owner in enumerate(owners):
         weight = load(filled, block)
@@ -197,16 +213,16 @@ def _error_and_distance(
                     wrong_q = _mark_wrong(wrong_q, own_q, to_q, rival < owner)
             loss_p = multiply_add(sqrt(own_p), scale, wrong_p)
             loss_q = multiply_add(sqrt(own_q), scale, wrong_q)
-            store(sums, p, multiply_add(loss_p, weight, load(sums, p)))
-            store(sums, p + 1, multiply_add(loss_q, weight, load(sums, p + 1)))
-    return _lane_means(sums, len(points), 2 * count)
+            _add(sums, p, loss_p, weight)
+            _add(sums, p + 1, loss_q, weight)
+    _lane_means(sums, 2 * count, values)
 
 
 @kernel
 def _sum_to_nearest(
-    points: Floats, low: Floats, span: Floats, blocks: Floats, filled: Floats
-) -> Floats:
-    centres = _to_centroids(points, low, span)
+    points: Floats, box: Floats, blocks: Floats, filled: Floats, values: Floats
+) -> None:
+    centres = _to_centroids(points, box, blocks.shape[1])
     sums = np.zeros((len(points) + 1, WIDTH))
     for block in range(len(blocks)):
         weight = load(filled, block)
@@ -217,9 +233,9 @@ def _sum_to_nearest(
                 to_p, to_q = _squared_distances(blocks, block, centres, p, q, c)
                 least_p = where_less(to_p, least_p, to_p, least_p)
                 least_q = where_less(to_q, least_q, to_q, least_q)
-            store(sums, p, multiply_add(sqrt(least_p), weight, load(sums, p)))
-            store(sums, p + 1, multiply_add(sqrt(least_q), weight, load(sums, p + 1)))
-    return _lane_means(sums, len(points), 1)
+            _add(sums, p, sqrt(least_p), weight)
+            _add(sums, p + 1, sqrt(least_q), weight)
+    _lane_means(sums, 1, values)
 
 
 @kernel

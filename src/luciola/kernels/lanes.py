@@ -5,19 +5,30 @@ say so outright. Each acts lane by lane and is exactly rounded, the fused multip
 processor with narrower vectors or none gives the same bits.
 """
 
+import math
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
 from numba.extending import models, register_model
+
+from luciola.arrays import Floats
 
 # An intrinsic's first parameter is numba's own, and callers leave it out.
 intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = extending.intrinsic
 
 WIDTH = 16
 _VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
+_NO_OPERATION = ir.FunctionType(ir.VoidType(), [])
+
+
+def aligned_zeros(*shape: int) -> Floats:
+    """It starts on a cache line, since a vector that straddles two loads at half the speed."""
+    memory = np.zeros(math.prod(shape) + 8)
+    return memory[-memory.ctypes.data // 8 % 8 :][: len(memory) - 8].reshape(shape)
 
 
 class _Lanes(types.Type):
@@ -101,3 +112,15 @@ def where_less(_: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
         return builder.select(builder.fcmp_ordered("<", a, b), then, otherwise)
 
     return _lanewise(emit, a, b, then, otherwise)
+
+
+@intrinsic
+def keep_rolled(_: Any) -> Any:
+    """Do nothing, but stop the compiler from unrolling the loop that this stands in."""
+
+    def generate(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
+        nothing = builder.module.declare_intrinsic("llvm.sideeffect", (), _NO_OPERATION)
+        builder.call(nothing, [], attrs=["convergent"])  # such a call may not be duplicated
+        return context.get_dummy_value()
+
+    return types.none(), generate

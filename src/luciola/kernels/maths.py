@@ -77,12 +77,14 @@ def copy_row(source: Floats, i: int, target: Floats, j: int) -> None:
 
 @kernel
 def ranking(values: Floats) -> Ints:
-    """Indices from the lowest value up, ties in order. Insertion suits a population's size."""
-    order = np.empty(len(values), dtype=np.intp)
+    """Indices from the lowest value up, ties in order. No value may be NaN.
+
+    At a population's size, counting beats sorting, whose branches the processor cannot foresee.
+    """
+    order = np.zeros(len(values), dtype=np.intp)
     for i in range(len(values)):
-        place = i
-        while place > 0 and values[order[place - 1]] > values[i]:
-            order[place] = order[place - 1]
-            place -= 1
+        place = 0
+        for j in range(len(values)):
+            place += (values[j] < values[i]) | ((values[j] == values[i]) & (j < i))
         order[place] = i
     return order

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from luciola.arrays import Floats
-from luciola.kernels.compiler import kernel
+from luciola.kernels.compiler import inlined, kernel
+from luciola.kernels.lanes import aligned_zeros
 
 Stream = NDArray[np.uint64]
 
@@ -17,16 +18,20 @@ _BITS_OF_ONE = np.uint64(0x3FF << 52)
 
 def new_stream(rng: np.random.Generator) -> Stream:
     """Seed each lane's three words and its counter from `rng`."""
-    return rng.integers(2**64, size=4 * LANES, dtype=np.uint64)
+    stream = aligned_zeros(4 * LANES).view(np.uint64)
+    stream[:] = rng.integers(2**64, size=4 * LANES, dtype=np.uint64)
+    return stream
+
+
+@inlined
+def in_whole_rounds(count: int) -> int:
+    return -(-count // LANES) * LANES
 
 
 @kernel
-def uniforms(stream: Stream, count: int) -> Floats:
-    """Draw `count` numbers from [0, 1), and advance the stream by whole rounds of its lanes."""
-    rounds = -(-count // LANES)
-    bits = np.empty(rounds * LANES, dtype=np.uint64)
-    for start in range(0, rounds * LANES, LANES):
-        out = bits[start : start + LANES]
+def draw(stream: Stream, numbers: Floats, count: int) -> None:
+    """Put `count` numbers from [0, 1) at the start of `numbers`, which must hold whole rounds."""
+    for turn in range(in_whole_rounds(count) // LANES):
         for lane in range(LANES):
             a, b, c = stream[lane], stream[LANES + lane], stream[2 * LANES + lane]
             word = a + b + stream[3 * LANES + lane]
@@ -35,8 +40,13 @@ def uniforms(stream: Stream, count: int) -> Floats:
             stream[2 * LANES + lane] = ((c << np.uint64(24)) | (c >> np.uint64(40))) + word
             stream[3 * LANES + lane] += np.uint64(1)
             # 52 random bits under the exponent of 1.0 make a number in [1, 2).
-            out[lane] = (word >> np.uint64(12)) | _BITS_OF_ONE
-    numbers = bits.view(np.float64)
-    for i in range(count):
-        numbers[i] -= 1.0
+            bits = np.uint64((word >> np.uint64(12)) | _BITS_OF_ONE)
+            numbers[np.uintp(turn * LANES + lane)] = bits.view(np.float64) - 1.0
+
+
+@kernel
+def uniforms(stream: Stream, count: int) -> Floats:
+    """Draw `count` numbers from [0, 1), and advance the stream by whole rounds of its lanes."""
+    numbers = np.empty(in_whole_rounds(count))
+    draw(stream, numbers, count)
     return numbers[:count]

@@ -42,28 +42,31 @@ class BeeColony:
         sources = rng.random((self.population // 2, problem.dimension))
         values = problem.evaluate(sources)
         failures = np.zeros(len(sources), dtype=np.intp)
-        everyone = np.arange(len(sources))
+        everyone, recruited = np.arange(len(sources)), np.empty(len(sources), dtype=np.intp)
         limit, rate = self.limit or sources.size, float(self.modification_rate)
 
-        def forage(visited: Ints) -> None:
-            trials = _explore(sources, visited, rate, stream)
-            _keep_better(sources, values, failures, visited, trials, problem.evaluate(trials))
+        def forage(visited: Ints) -> int:
+            trials = np.empty(sources.shape)
+            _explore(sources, visited, rate, stream, trials)
+            found = problem.evaluate(trials)
+            return _keep_better(sources, values, failures, visited, trials, found)
 
         while True:
             forage(everyone)  # employed bees
-            forage(_recruit(values, stream))  # onlookers
-            stalest = failures.argmax()
-            if failures[stalest] > limit:  # a scout
+            _recruit(values, stream, recruited)
+            most_failures = forage(recruited)  # onlookers
+            if most_failures > limit:  # a scout
+                stalest = failures.argmax()
                 sources[stalest] = rng.random(problem.dimension)
                 values[stalest], failures[stalest] = problem(sources[stalest]), 0
 
 
 @kernel
-def _explore(sources: Floats, visited: Ints, rate: float, stream: Stream) -> Floats:
+def _explore(sources: Floats, visited: Ints, rate: float, stream: Stream, trials: Floats) -> None:
+    """Put in `trials` a point near the source that each bee visits."""
     count, dimension = sources.shape
-    trials = np.empty((len(visited), dimension))
     choice = uniforms(stream, 2 * len(visited)).reshape(len(visited), 2)
-    u = uniforms(stream, 2 * len(visited) * dimension).reshape(2, len(visited), dimension)
+    u = uniforms(stream, 2 * trials.size).reshape(2, len(visited), dimension)
     for bee, i in enumerate(visited):
         partner = (i + 1 + int(choice[bee, 0] * (count - 1))) % count
         certain = int(choice[bee, 1] * dimension)
@@ -71,32 +74,33 @@ def _explore(sources: Floats, visited: Ints, rate: float, stream: Stream) -> Flo
             x = sources[i, k]
             step = (2.0 * u[0, bee, k] - 1.0) * (x - sources[partner, k])
             trials[bee, k] = clip(x + step) if (u[1, bee, k] < rate) | (k == certain) else x
-    return trials
 
 
 @kernel
 def _keep_better(
     sources: Floats, values: Floats, failures: Ints, visited: Ints, trials: Floats, found: Floats
-) -> None:
+) -> int:
+    """Return the most trials in a row that any source has now failed."""
     for bee, i in enumerate(visited):
         if found[bee] < values[i]:
             copy_row(trials, bee, sources, i)
             values[i], failures[i] = found[bee], 0
         else:
             failures[i] += 1
+    return max(failures)
 
 
 @kernel
-def _recruit(values: Floats, stream: Stream) -> Ints:
-    """Send one onlooker for each source, by a roulette wheel on Karaboga's fitness."""
+def _recruit(values: Floats, stream: Stream, visited: Ints) -> None:
+    """Choose the source that each onlooker visits, by a roulette wheel on Karaboga's fitness."""
     count = len(values)
     wheel = np.empty(count)
     total = 0.0
     for i in range(count):
         total += 1.0 / (1.0 + values[i]) if values[i] >= 0.0 else 1.0 - values[i]
         wheel[i] = total
-    visited = np.zeros(count, dtype=np.intp)
     for bee, u in enumerate(uniforms(stream, count)):
+        passed = 0
         for i in range(count - 1):
-            visited[bee] += wheel[i] <= u * total
-    return visited
+            passed += wheel[i] <= u * total
+        visited[bee] = passed

@@ -21,8 +21,11 @@ from luciola.arrays import Floats
 from luciola.errors import require_count, require_number
 from luciola.kernels.compiler import kernel
 from luciola.kernels.maths import clip, exp, power, ranking, squared_distance
-from luciola.kernels.stream import Stream, new_stream, uniforms
+from luciola.kernels.stream import Stream, draw, in_whole_rounds, new_stream
 from luciola.optimizers.problem import Problem
+
+_GROUP = 4
+"""So many exponentials take as long as one, so their loop is padded to whole groups."""
 
 
 @dataclass(frozen=True)
@@ -77,7 +80,9 @@ def _attract(
     population, dimension = positions.shape
     moved = positions.copy()
     order = ranking(values)
-    r_squared, beta = np.empty(population), np.empty(population)
+    r_squared, beta = np.zeros(population + _GROUP), np.empty(population + _GROUP)
+    draws = np.empty(in_whole_rounds(moved.size))
+    u = draws[: moved.size].reshape(moved.shape)
     # The plain form with its loops swapped. Fireflies do not affect each other within a
     # generation, so all that follow j can take each step together, which is much faster.
     for place in range(population):
@@ -88,9 +93,9 @@ def _attract(
         dimmer = order[first_dimmer:]
         for n, i in enumerate(dimmer):
             r_squared[n] = squared_distance(moved, i, positions, j)
-        for n in range(len(dimmer)):
+        for n in range(-(-len(dimmer) // _GROUP) * _GROUP):
             beta[n] = beta_min + (beta0 - beta_min) * exp(-gamma * r_squared[n])  # attractiveness
-        u = uniforms(stream, len(dimmer) * dimension).reshape(len(dimmer), dimension)
+        draw(stream, draws, len(dimmer) * dimension)
         for n, i in enumerate(dimmer):
             attractiveness = beta[n]
             for k in range(dimension):

@@ -41,13 +41,14 @@ class Genetic:
     def search(self, problem: Problem, rng: np.random.Generator) -> None:
         stream = new_stream(rng)
         parents = rng.random((self.population, problem.dimension))
-        values = problem.evaluate(parents)
+        values = problem.evaluate(parents.copy())  # the parents are replaced in place
         crossover = float(self.crossover_rate), float(self.crossover_eta)
         mutation = self.mutations / problem.dimension, float(self.mutation_eta)
         while True:
-            children = _cross(parents, values, *crossover, stream)
+            children = np.empty(parents.shape)
+            _cross(parents, values, *crossover, stream, children)
             _mutate(children, *mutation, stream)
-            parents = _survive(parents, values, children, problem.evaluate(children))
+            _survive(parents, values, children, problem.evaluate(children))
 
 
 @inlined
@@ -58,81 +59,94 @@ def _tournament(values: Floats, u: float, v: float) -> int:
 
 
 @inlined
-def _root(base: float, eta: float) -> float:
-    """base ** (1 / (eta + 1))"""
-    return exp(log(max(base, 1e-300)) / (eta + 1.0))
+def _take_roots(bases: Floats, eta: float) -> None:
+    """Raise each to the power 1 / (eta + 1). Two short loops overlap better than one long one."""
+    for n in range(len(bases)):
+        bases[n] = log(max(bases[n], 1e-300)) / (eta + 1.0)
+    for n in range(len(bases)):
+        bases[n] = exp(bases[n])
 
 
 @inlined
-def _spread_factor(u: float, eta: float) -> float:
-    """Deb and Agrawal's beta: the children's distance over their parents'."""
-    contracting = u <= 0.5
-    return _root(2.0 * u if contracting else 0.5 / (1.0 - u), eta)
+def _spread_factors(u: Floats, eta: float) -> Floats:
+    """Deb and Agrawal's beta for each draw: the children's distance over their parents'."""
+    beta = np.empty(len(u))
+    for n in range(len(u)):
+        beta[n] = 2.0 * u[n] if u[n] <= 0.5 else 0.5 / (1.0 - u[n])
+    _take_roots(beta, eta)
+    return beta
 
 
 @inlined
-def _perturbation(u: float, eta: float) -> float:
-    """Deb and Goyal's delta, from -1 to 1 box widths."""
-    if u < 0.5:
-        return _root(2.0 * u, eta) - 1.0
-    return 1.0 - _root(2.0 - 2.0 * u, eta)
+def _perturbations(u: Floats, eta: float) -> Floats:
+    """Deb and Goyal's delta for each draw, from -1 to 1 box widths."""
+    delta = np.empty(len(u))
+    for n in range(len(u)):
+        delta[n] = 2.0 * u[n] if u[n] < 0.5 else 2.0 - 2.0 * u[n]
+    _take_roots(delta, eta)
+    for n in range(len(u)):
+        delta[n] = delta[n] - 1.0 if u[n] < 0.5 else 1.0 - delta[n]
+    return delta
 
 
 @kernel
-def _cross(parents: Floats, values: Floats, rate: float, eta: float, stream: Stream) -> Floats:
+def _cross(
+    parents: Floats, values: Floats, rate: float, eta: float, stream: Stream, children: Floats
+) -> None:
     population, dimension = parents.shape
     pairs = (population + 1) // 2
-    children = np.empty((2 * pairs, dimension))
     pair_draws = uniforms(stream, 5 * pairs).reshape(pairs, 5)
     mother_draws, father_draws = pair_draws[:, 0:2], pair_draws[:, 2:4]
     crossover_draws = pair_draws[:, 4]
     exchange_draws = uniforms(stream, pairs * dimension).reshape(pairs, dimension)
-    spread_draws = uniforms(stream, pairs * dimension)
-    spreads = np.empty(len(spread_draws))
-    for n in range(len(spreads)):  # a loop of its own, so that the compiler vectorises it
-        spreads[n] = _spread_factor(spread_draws[n], eta)
-    beta = spreads.reshape(pairs, dimension)
+    beta = _spread_factors(uniforms(stream, pairs * dimension), eta).reshape(pairs, dimension)
 
     for pair in range(pairs):
         mother = _tournament(values, mother_draws[pair, 0], mother_draws[pair, 1])
         father = _tournament(values, father_draws[pair, 0], father_draws[pair, 1])
-        copy_row(parents, mother, children, 2 * pair)
-        copy_row(parents, father, children, 2 * pair + 1)
-        if crossover_draws[pair] >= rate:
-            continue  # the children stay copies
+        # In an odd population the last pair has room for one child: the first, written last.
+        first, second = 2 * pair, min(2 * pair + 1, population - 1)
+        if crossover_draws[pair] >= rate:  # the children are copies
+            copy_row(parents, father, children, second)
+            copy_row(parents, mother, children, first)
+            continue
         for k in range(dimension):
             # c = (p1 + p2) / 2 +- beta (p1 - p2) / 2; a coin decides which child takes which.
             middle = 0.5 * (parents[mother, k] + parents[father, k])
             reach = 0.5 * (parents[mother, k] - parents[father, k]) * beta[pair, k]
             reach = -reach if exchange_draws[pair, k] < 0.5 else reach
-            children[2 * pair, k] = clip(middle + reach)
-            children[2 * pair + 1, k] = clip(middle - reach)
-    return children[:population]
+            children[second, k] = clip(middle - reach)
+            children[first, k] = clip(middle + reach)
 
 
 @kernel
 def _mutate(children: Floats, rate: float, eta: float, stream: Stream) -> None:
-    population, dimension = children.shape
-    draws = uniforms(stream, population * dimension).reshape(population, dimension)
-    for i in range(population):
-        for k in range(dimension):
-            if draws[i, k] < rate:
-                u = draws[i, k] / min(rate, 1.0)  # uniform again, given that it fell under the rate
-                children[i, k] = clip(children[i, k] + _perturbation(u, eta))
+    genes, draws = children.reshape(children.size), uniforms(stream, children.size)
+    mutated, u, count = np.empty(len(genes), dtype=np.intp), np.empty(len(genes)), 0
+    for gene in range(len(genes)):
+        if draws[gene] < rate:
+            mutated[count] = gene
+            u[count] = draws[gene] / min(
+                rate, 1.0
+            )  # uniform again, given that it is under the rate
+            count += 1
+    for n, delta in enumerate(_perturbations(u[:count], eta)):
+        genes[mutated[n]] = clip(genes[mutated[n]] + delta)
 
 
 @kernel
-def _survive(parents: Floats, values: Floats, children: Floats, child_values: Floats) -> Floats:
-    """Return the survivors, and put their values in `values`. A child wins a tie."""
+def _survive(parents: Floats, values: Floats, children: Floats, child_values: Floats) -> None:
+    """Put the survivors in `parents`, and their values in `values`. A child wins a tie."""
     population = len(parents)
     pooled = np.empty(2 * population)
     for i in range(population):
         pooled[i], pooled[population + i] = child_values[i], values[i]
-    survivors = np.empty_like(parents)
+    elders = np.empty_like(parents)
+    for i in range(population):
+        copy_row(parents, i, elders, i)
     for place, i in enumerate(ranking(pooled)[:population]):
         values[place] = pooled[i]
         if i < population:
-            copy_row(children, i, survivors, place)
+            copy_row(children, i, parents, place)
         else:
-            copy_row(parents, i - population, survivors, place)
-    return survivors
+            copy_row(elders, i - population, parents, place)

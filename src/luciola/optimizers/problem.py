@@ -117,20 +117,20 @@ class Optimizer(Protocol):
 
 @kernel
 def _inside_unit_box(points: Floats) -> bool:
-    outside = 0
-    for i in range(len(points)):
-        for k in range(points.shape[1]):
-            outside += not ((points[i, k] >= 0.0) & (points[i, k] <= 1.0))
+    flat, outside = points.ravel(), 0
+    for n in range(len(flat)):
+        outside += not ((flat[n] >= 0.0) & (flat[n] <= 1.0))
     return outside == 0
 
 
 @kernel
 def _record(points: Floats, values: Floats, spent: int, history: Floats, best: Floats) -> None:
-    lowest = history[spent - 1] if spent else np.inf
+    lowest, winner = history[spent - 1] if spent else np.inf, -1
     for i in range(len(points)):
         if np.isnan(values[i]):
             values[i] = np.inf  # where the function is undefined, it is worse than anywhere else
         if values[i] < lowest:
-            lowest = values[i]
-            copy_row(points, i, best, 0)
+            lowest, winner = values[i], i
         history[spent + i] = lowest
+    if winner >= 0:
+        copy_row(points, winner, best, 0)

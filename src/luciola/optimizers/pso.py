@@ -10,7 +10,7 @@ import numpy as np
 
 from luciola.arrays import Floats
 from luciola.errors import require_count, require_number
-from luciola.kernels.compiler import kernel
+from luciola.kernels.compiler import inlined, kernel
 from luciola.kernels.maths import clip, copy_row
 from luciola.kernels.stream import Stream, new_stream, uniforms
 from luciola.optimizers.problem import Problem
@@ -43,11 +43,11 @@ class ParticleSwarm:
         bests, best_values = positions.copy(), np.full(self.population, np.inf)
         settings = float(self.chi), float(self.phi), int(self.reach), float(self.max_speed)
         while True:
-            _remember(positions, problem.evaluate(positions), bests, best_values)
-            _fly(positions, velocities, bests, best_values, *settings, stream)
+            values = problem.evaluate(positions)
+            _fly(positions, values, velocities, bests, best_values, *settings, stream)
 
 
-@kernel
+@inlined
 def _remember(positions: Floats, values: Floats, bests: Floats, best_values: Floats) -> None:
     for i in range(len(positions)):
         if values[i] < best_values[i]:
@@ -55,9 +55,23 @@ def _remember(positions: Floats, values: Floats, bests: Floats, best_values: Flo
             copy_row(positions, i, bests, i)
 
 
+@inlined
+def _leader(best_values: Floats, i: int, reach: int) -> int:
+    """The best of particle i and its neighbours on the ring."""
+    population = len(best_values)
+    leader, lowest = i, best_values[i]
+    neighbour = (i - reach) % population
+    for _ in range(2 * reach + 1):
+        if best_values[neighbour] < lowest:
+            leader, lowest = neighbour, best_values[neighbour]
+        neighbour = neighbour + 1 if neighbour + 1 < population else 0
+    return leader
+
+
 @kernel
 def _fly(
     positions: Floats,
+    values: Floats,
     velocities: Floats,
     bests: Floats,
     best_values: Floats,
@@ -67,14 +81,11 @@ def _fly(
     max_speed: float,
     stream: Stream,
 ) -> None:
+    _remember(positions, values, bests, best_values)
     population, dimension = positions.shape
     u = uniforms(stream, 2 * population * dimension).reshape(2, population, dimension)
     for i in range(population):
-        leader = i
-        for offset in range(-reach, reach + 1):
-            neighbour = (i + offset) % population
-            if best_values[neighbour] < best_values[leader]:
-                leader = neighbour
+        leader = _leader(best_values, i, reach)
         for k in range(dimension):
             x = positions[i, k]
             pull = u[0, i, k] * (bests[i, k] - x) + u[1, i, k] * (bests[leader, k] - x)
