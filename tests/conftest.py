@@ -19,6 +19,7 @@ def _isolated(monkeypatch, tmp_path):
     for name in [name for name in os.environ if name.startswith("LUCIOLA_")]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("LUCIOLA_OFFLINE", "1")
+    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")  # workers take longer to start than most tests
     monkeypatch.setattr("platformdirs.user_cache_path", lambda _: tmp_path / "cache")
 
 

@@ -1,11 +1,14 @@
+import multiprocessing
+import os
 import subprocess
 import sys
 
 import pandas as pd
 import pytest
 
-from luciola import __version__, load_dataset
+from luciola import LuciolaError, __version__, load_dataset
 from luciola.cli import main
+from luciola.drivers.workers import workers
 
 SMALL = ["--splits", "3", "--budget", "200", "--side-studies", "none", "--methods", "fa,exact"]
 
@@ -168,3 +171,17 @@ def test_help_and_version_load_no_heavy_library(flag, answer):
     outcome = subprocess.run(command, capture_output=True, text=True, check=True)
     assert answer in outcome.stdout
     assert not any(name in outcome.stderr for name in ("numpy", "pandas", "snakemake"))
+
+
+@pytest.mark.slow
+def test_compare_uses_the_cores_that_there_are_and_leaves_no_worker(flowers, monkeypatch, capsys):
+    monkeypatch.setattr("joblib.cpu_count", lambda: 2)
+    main(["compare", "flowers.csv", "--target", "kind", "--out", "out", *SMALL])
+    assert "fa on flowers, splits 1-3; exact on flowers" in capsys.readouterr().err
+    assert not multiprocessing.active_children()
+
+
+@pytest.mark.slow
+def test_a_worker_that_dies_is_a_plain_error():
+    with pytest.raises(LuciolaError, match="--cores 1"), workers(2) as each:
+        list(each(lambda name: os._exit(1), ["job"]))

@@ -30,7 +30,7 @@ def _parser() -> argparse.ArgumentParser:
     about = "run the workflow on the 13 benchmark sets"
     reproduce = verbs.add_parser("reproduce", help=about, description=about)
     reproduce.set_defaults(command=commands.reproduce)
-    _add_study_options(reproduce, cores=str(commands.ALL_CORES))
+    _add_study_options(reproduce)
     reproduce.add_argument("--quick", action="store_true", help="a small version, with no download")
     reproduce.add_argument("--extended", action="store_true", help="the slow studies too")
     reproduce.add_argument("--study", metavar="NAME", help="write to DIR/results/NAME")
@@ -40,7 +40,7 @@ def _parser() -> argparse.ArgumentParser:
     compare = verbs.add_parser("compare", help=about, description=about)
     compare.set_defaults(command=commands.compare)
     _add_sets(compare)
-    _add_study_options(compare, cores=f"1, and {commands.ALL_CORES} with --proposed")
+    _add_study_options(compare)
     _add_reading_options(compare)
 
     about = "fit one method on a file, and label the rows of another"
@@ -71,7 +71,7 @@ def _parser() -> argparse.ArgumentParser:
         help="none (default), min-max, standard",
     )
     add("--tolerance", type=float, dest="cluster_tolerance", metavar="GAP", help="to prove (0.001)")
-    _add_running_options(cluster, cores=str(commands.ALL_CORES))
+    _add_running_options(cluster)
     _add_search_options(cluster)
     _add_reading_options(cluster)
 
@@ -115,7 +115,7 @@ def _add_sets(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _add_running_options(parser: argparse.ArgumentParser, cores: str) -> None:
+def _add_running_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--out", required=True, type=Path, metavar="DIR", help="the folder to write to")
     add("--methods", metavar="A,B", help="the methods to run, in place of all the built-in ones")
@@ -136,11 +136,12 @@ def _add_running_options(parser: argparse.ArgumentParser, cores: str) -> None:
     add("--clip", action="store_true", default=None, help="let your optimizers leave the box")
     add("--time-limit", type=float, metavar="S", help="give your method up if a run takes longer")
     add("--config", type=Path, metavar="YAML", help="a configuration file; flags override it")
-    add("--cores", type=int, metavar="N", help=f"jobs at a time (default {cores})")
+    cores = f"jobs at a time (default: one for each core, up to {commands.MOST_CORES})"
+    add("--cores", type=int, metavar="N", help=cores)
 
 
-def _add_study_options(parser: argparse.ArgumentParser, cores: str) -> None:
-    _add_running_options(parser, cores)
+def _add_study_options(parser: argparse.ArgumentParser) -> None:
+    _add_running_options(parser)
     add = parser.add_argument
     add("--splits", type=int, metavar="N", help="the number of random splits")
     add("--train-share", type=float, metavar="S", help="the share that trains (default 0.75)")

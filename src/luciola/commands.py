@@ -1,7 +1,6 @@
 """From each command's flags to its driver. The heavy libraries load only when one is called."""
 
 import argparse
-import os
 import re
 from collections.abc import Sequence
 from dataclasses import fields
@@ -14,7 +13,7 @@ from luciola.errors import LuciolaError, require_count
 _STUDY_KEYS = ("methods", "extra_methods", "splits", "budget", "seed", "side_studies", "study")
 _PROTOCOL_KEYS = ("metric", "folds", "train_share", "scaling")
 _AUTHORS_KEYS = ("proposed", "clip", "time_limit", "functions", "dimensions")
-ALL_CORES = min(8, os.cpu_count() or 1)
+MOST_CORES = 8
 _COMPARE_DEFAULTS: dict[str, Any] = {
     "study": "compare",
     "splits_per_job": 5,
@@ -25,6 +24,12 @@ _COMPARE_DEFAULTS: dict[str, Any] = {
 
 def _given(options: argparse.Namespace, names: Sequence[str]) -> dict[str, Any]:
     return {name: value for name in names if (value := getattr(options, name, None)) is not None}
+
+
+def _cores(options: argparse.Namespace) -> int:
+    from joblib import cpu_count  # unlike os.cpu_count, it heeds a container's or scheduler's limit
+
+    return int(options.cores or min(MOST_CORES, cpu_count()))
 
 
 def _stored(options: argparse.Namespace) -> dict[str, Any]:
@@ -54,9 +59,7 @@ def reproduce(options: argparse.Namespace) -> int:
     base = read_yaml(ROOT / "workflow/quick.yaml") if options.quick else {}
     targets = ["all", *["paper"] * options.paper, *["extended"] * options.extended]
     settings = resolve(base | _changes(options))
-    return driver.reproduce(
-        settings, options.out, options.cores or ALL_CORES, targets, options.rerun
-    )
+    return driver.reproduce(settings, options.out, _cores(options), targets, options.rerun)
 
 
 def _with_sets(options: argparse.Namespace, changes: dict[str, Any]) -> dict[str, Any]:
@@ -90,8 +93,7 @@ def compare(options: argparse.Namespace) -> int:
 
     from luciola.drivers import compare as driver
 
-    cores = options.cores or (ALL_CORES if settings["proposed"] else 1)
-    driver.compare(settings, options.out, cores, options.rerun)
+    driver.compare(settings, options.out, _cores(options), options.rerun)
     return 0
 
 
@@ -135,7 +137,7 @@ def cluster(options: argparse.Namespace) -> int:
             raise LuciolaError(
                 f"{method.name} is no optimizer, so it cannot cluster; leave it out."
             )
-    driver.compare(settings, options.out, options.cores or ALL_CORES, options.rerun, "clustering")
+    driver.compare(settings, options.out, _cores(options), options.rerun, "clustering")
     return 0
 
 

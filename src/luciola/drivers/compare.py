@@ -2,17 +2,18 @@
 
 import sys
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
-from joblib import Parallel, delayed
 from tqdm import tqdm
 
 from luciola.configuration.settings import Settings
-from luciola.drivers.steps import compile_for, describe_plan
+from luciola.drivers.steps import compile_for, print_notices
+from luciola.drivers.workers import Each, workers
 from luciola.errors import LuciolaError
 from luciola.ledger import Ledger
 from luciola.pipeline import runs, stages
-from luciola.pipeline.plan import PAPER, PLAN, Plan
+from luciola.pipeline.plan import PAPER, PLAN, REPORT, Plan
 from luciola.pipeline.planning import make_plan
 from luciola.protocol.cluster import Cluster
 from luciola.protocol.job import Job
@@ -21,6 +22,7 @@ from luciola.report import contents
 from luciola.report.pdf import has_pdflatex
 from luciola.report.section import SECTION_PDF, SECTION_TEX
 from luciola.report.text import to_text
+from luciola.report.verdicts import VERDICTS
 from luciola.storage import require_writable
 
 _SLOW_BYTES = 20_000_000
@@ -34,23 +36,18 @@ def compare(
     if (out / "data/reported.csv").exists():
         raise LuciolaError(f"{out} holds Luciola's own tables; choose another folder with --out.")
     require_writable(out)
-    plan = make_plan(settings, out / "results", out, only=only)
-    stages.require_free(plan)
-    runs.forget_methods(plan, rerun)
-    # The user's files come first, since a fault in one should leave nothing behind.
-    for name in sorted(plan.sets, key=lambda name: plan.sets[name][1] is None):
-        if not plan.set_is_done(name):
-            options = plan.sets[name][1]
-            if options and options.path.is_file() and options.path.stat().st_size > _SLOW_BYTES:
-                print(f"Reading {options.file}", file=sys.stderr)
-            runs.store_set(plan, name)
-    describe_plan(plan, cores)
-    _run_jobs(plan, cores)
-
-    print("Writing the report", file=sys.stderr)
-    for name, stage in plan.stages.items():
-        if name not in (PLAN, PAPER) and not stage.is_done():
-            stages.make(plan, name)
+    with workers(cores) as each:
+        plan = make_plan(settings, out / "results", out, only=only)
+        stages.require_free(plan)
+        runs.forget_methods(plan, rerun)
+        _store_sets(plan)
+        # In a worker, as it loads the methods: this process then needs none of their libraries.
+        list(each(make := partial(stages.make, plan), [PLAN]))
+        print_notices(plan, cores)
+        _run_jobs(plan, each, cores)
+        print("Writing the report", file=sys.stderr)
+        for names in (plan.needs, [VERDICTS], [REPORT]):  # each reads what those before it make
+            list(each(make, [name for name in names if not plan.stages[name].is_done()]))
     has_section = bool(settings["proposed"]) and Ledger(out).owns(SECTION_TEX)
     if not plan.stages[PAPER].is_done():
         Ledger(out).discard(["paper.pdf", "paper.log"])  # an earlier run's
@@ -69,26 +66,30 @@ def compare(
     stages.require_success(plan)
 
 
-def _run_jobs(plan: Plan, cores: int) -> None:
+def _store_sets(plan: Plan) -> None:
+    # The user's files come first, since a fault in one should leave nothing behind.
+    for name in sorted(plan.sets, key=lambda name: plan.sets[name][1] is None):
+        if not plan.set_is_done(name):
+            options = plan.sets[name][1]
+            if options and options.path.is_file() and options.path.stat().st_size > _SLOW_BYTES:
+                print(f"Reading {options.file}", file=sys.stderr)
+            runs.store_set(plan, name)
+
+
+def _run_jobs(plan: Plan, each: Each, cores: int) -> None:
     if not (pending := plan.pending()):
         return
     if cores > 1:
-        compile_for(plan, pending)
+        list(each(lambda _: compile_for(plan, pending), ["kernels"]))
     with tqdm(desc="Fitting", total=len(pending), unit="job", bar_format=_BAR) as progress:
         for waits in (False, True):  # the jobs that read other jobs' rows come last
             ready = [name for name in pending if bool(plan.jobs[name].after) == waits]
-            calls = [delayed(_store)(plan, name) for name in ready]
             # Jobs start in order, so the first that are not finished are those that run.
             progress.set_postfix_str("; ".join(_about(plan.jobs[name]) for name in ready[:cores]))
-            for done in Parallel(cores, batch_size=1, return_as="generator_unordered")(calls):
+            for done in each(partial(runs.store_job, plan), list(ready)):
                 ready.remove(done)
                 progress.update()
                 progress.set_postfix_str("; ".join(_about(plan.jobs[n]) for n in ready[:cores]))
-
-
-def _store(plan: Plan, name: str) -> str:
-    runs.store_job(plan, name)
-    return name
 
 
 def _about(job: Job) -> str:

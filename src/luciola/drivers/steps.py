@@ -21,8 +21,12 @@ def get_set(plan: Plan, name: str) -> None:
     runs.store_set(plan, name, Path("data/downloads"), Downloader(plan.folder / DEAD_SERVERS))
 
 
-def describe_plan(plan: Plan, cores: int = 1) -> None:
+def describe_plan(plan: Plan) -> None:
     stages.make(plan, PLAN)
+    print_notices(plan, cores=1)
+
+
+def print_notices(plan: Plan, cores: int) -> None:
     design = plan.design()
     asked_for = {plan.sets[name][0].name for name in plan.sets_of[""]}
     own = [info for info in design.datasets if info.own and info.name in asked_for]

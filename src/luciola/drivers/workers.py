@@ -1,0 +1,58 @@
+"""The processes that do a plan's steps side by side, where no workflow engine does."""
+
+import gc
+import signal
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import as_completed
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+from importlib import import_module
+
+from joblib.externals.loky import ProcessPoolExecutor
+
+from luciola.errors import LuciolaError
+
+Each = Callable[[Callable[[str], object], Iterable[str]], Iterator[str]]
+"""Does a step for each name, starting them in order, and yields each name when it is done."""
+
+_ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+
+
+@contextmanager
+def workers(cores: int) -> Iterator[Each]:
+    if cores == 1:
+        yield _in_turn
+        return
+    # The timeout ends idle workers whose parent was killed.
+    pool = ProcessPoolExecutor(cores, timeout=300, initializer=_prepare, env=_ONE_THREAD)
+    pool.submit(int)  # starts them, so that they load while the caller plans
+
+    def side_by_side(step: Callable[[str], object], names: Iterable[str]) -> Iterator[str]:
+        started = {pool.submit(step, name): name for name in names}
+        for finished in as_completed(started):
+            finished.result()
+            yield started[finished]
+
+    try:
+        yield side_by_side
+    except BrokenProcessPool:
+        raise LuciolaError(
+            "A job's process died, perhaps for lack of memory. Finished jobs are kept; run it "
+            "again with --cores 1."
+        ) from None
+    finally:
+        pool.shutdown(kill_workers=True)
+
+
+def _in_turn(step: Callable[[str], object], names: Iterable[str]) -> Iterator[str]:
+    for name in names:
+        step(name)
+        yield name
+
+
+def _prepare() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C, and ends them
+    gc.set_threshold(100_000)  # imports make a great many objects, and none of them is garbage
+    for module in ("luciola.drivers.steps", "luciola.protocol.warm_up", "luciola.ensembles.hybrid"):
+        import_module(module)
+    gc.freeze()
