@@ -12,6 +12,7 @@ import time
 
 import numpy as np
 from hybrid import time_in_learners
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.tree import DecisionTreeClassifier
 
@@ -20,7 +21,7 @@ import luciola
 SHAPES = [(1_000, 50), (10_000, 50), (100_000, 50), (1_000, 500)]
 CLASSES = 10
 MEMORY_CAP = 4 * 2**30
-SECONDS_CAP = 150
+SECONDS_CAP = 500
 LINEAR = [DecisionTreeClassifier(min_samples_leaf=3, max_features="sqrt"), LogisticRegression()]
 MODELS = {
     "exact": luciola.CentroidClassifier("exact"),
@@ -31,6 +32,8 @@ MODELS = {
     "clustered": luciola.ClusteredEnsembleClassifier(LINEAR),
     "hybrid, logistic": luciola.HybridEnsembleClassifier(LINEAR[1:]),
     "hybrid, default": luciola.HybridEnsembleClassifier(),
+    "hybrid, strong": luciola.HybridEnsembleClassifier("strong"),
+    "random forest": RandomForestClassifier(),
 }
 
 

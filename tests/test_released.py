@@ -10,6 +10,7 @@ import pytest
 from luciola import LuciolaError, load_runs
 from luciola.analysis.numbers import to_csv
 from luciola.cli import main
+from luciola.configuration.method_entries import parse_methods
 
 RUN = ["experiment", "dataset", "method", "split", "repeat"]
 
@@ -76,6 +77,12 @@ def test_a_folder_that_cannot_be_loaded_says_why(tmp_path):
         load_runs(tmp_path)
     with pytest.raises(LuciolaError, match="not as Luciola wrote it"):
         load_runs(tmp_path / "b")
+
+
+@pytest.mark.parametrize("name", ["hybrid-strong", "svc-tuned", "gradient-boosting"])
+def test_the_first_release_left_these_names_to_the_user(name):
+    settings = {"methods": [f"{name}=sklearn.svm:SVC"], "extra_methods": [], "proposed": None}
+    assert [(method.name, method.own) for method in parse_methods(settings)] == [(name, True)]
 
 
 def test_a_label_that_has_since_become_a_built_in_name_is_still_the_users(tmp_path):

@@ -66,6 +66,15 @@ _LEARNER = "luciola.ensembles.learners:default_learner"
 _COMPLEMENTARY = "luciola.ensembles.complementary:ComplementaryEnsembleClassifier"
 _CLASS_SPECIFIC = "luciola.ensembles.class_specific:ClassSpecificEnsembleClassifier"
 _CLUSTERED = "luciola.ensembles.clustered:ClusteredEnsembleClassifier"
+_HYBRID = Method(
+    "hybrid",
+    "Hybrid",
+    "luciola.ensembles.hybrid:HybridEnsembleClassifier",
+    {"optimizer": "srfa"},
+    is_reconstruction=True,
+    budget="vote_budget",
+    batch=1 / 3,
+)
 
 WEKA_CLASSES = {
     "bayes-net": "bayes.BayesNet",
@@ -98,18 +107,23 @@ _RECORDS = [
     replace(_optimizer("l-shade", "L-SHADE", "l_shade:LShade"), library="minionpy"),
     Method("mean", "Class mean", _CENTROIDS, {"optimizer": "mean"}),
     Method("exact", "Exact", _CENTROIDS, {"optimizer": "exact"}),
-    Method(
-        "hybrid",
-        "Hybrid",
-        "luciola.ensembles.hybrid:HybridEnsembleClassifier",
-        {"optimizer": "srfa"},
-        is_reconstruction=True,
-        budget="vote_budget",
-        batch=1 / 3,
+    _HYBRID,
+    replace(
+        _HYBRID,
+        name="hybrid-strong",
+        label="Strong hybrid",
+        settings={"estimators": "strong", "optimizer": "srfa"},
+        batch=1 / 15,
     ),
     # What a user would pick instead, as it comes out of the box.
     Method("random-forest", "Random forest", "sklearn.ensemble:RandomForestClassifier"),
     Method("svc", "SVC", "sklearn.svm:SVC"),
+    Method(
+        "gradient-boosting",
+        "Gradient boosting",
+        "sklearn.ensemble:HistGradientBoostingClassifier",
+        batch=1 / 6,
+    ),
     Method(
         "logistic-regression",
         "Logistic regression",
@@ -122,6 +136,7 @@ _RECORDS = [
         "sklearn.dummy:DummyClassifier",
         {"strategy": "most_frequent"},
     ),
+    Method("svc-tuned", "Tuned SVC", "luciola.ensembles.rivals:tuned_svc", batch=1 / 15),
     # The hybrid's parts.
     Method("base-tree", "Tree", _LEARNER, {"name": "tree"}),
     Method("base-logistic", "Logistic", _LEARNER, {"name": "logistic"}),

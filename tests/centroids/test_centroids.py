@@ -51,6 +51,14 @@ def test_objectives_against_numpy(seed, classes, inputs, count, candidates):
         assert np.array_equal(nearest(rows, centroids), to_all.argmin(axis=1))
 
 
+@given(st.integers(0, 999), st.integers(1, 40), st.integers(1, 5))
+def test_a_point_has_the_same_value_alone_and_in_a_batch(seed, inputs, candidates):
+    rng = np.random.default_rng(seed)
+    rows, labels = rng.random((40, inputs)), np.arange(40) % 2
+    distance, points = Distance(rows, labels), rng.random((candidates, 2 * inputs))
+    assert distance(points).tolist() == [distance(point[None])[0] for point in points]
+
+
 @pytest.mark.parametrize(
     ("rows", "median", "distance"),
     [

@@ -23,6 +23,9 @@ _FREE_IN_FORMAT_1 = (
     "k-means",
     "cooper",
     "best-known",
+    "hybrid-strong",
+    "svc-tuned",
+    "gradient-boosting",
 )
 _EXAMPLE = "module:Name or label=module:Name(setting=1)"
 

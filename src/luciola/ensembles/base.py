@@ -1,7 +1,7 @@
 """What the ensembles share: scikit-learn's interface around their training and their vote."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import cycle, islice
 from typing import Any, ClassVar, Self
 
@@ -11,6 +11,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 
 from luciola.arrays import Floats
 from luciola.ensembles.learners import DEFAULT_LEARNERS, Learner, Trained, make_learners
+from luciola.ensembles.strong import is_strong
 from luciola.errors import require_count
 from luciola.estimators import rows_to_classify, training_data
 from luciola.seeding import Seed, generator
@@ -36,10 +37,11 @@ class VotingClassifier(ClassifierMixin, BaseEstimator, ABC):
 class Ensemble(VotingClassifier):
     """Trains base learners, and by default averages their confidences."""
 
-    estimators: Sequence[Any] | None
+    estimators: Sequence[Any] | str | None
     random_state: Seed
     learners_: list[Trained]
     _default_learners: ClassVar[Sequence[str]] = DEFAULT_LEARNERS
+    _strong_learners: Callable[[int], list[Any]]
 
     @abstractmethod
     def _train(
@@ -50,11 +52,13 @@ class Ensemble(VotingClassifier):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         rows, self.classes_, labels = training_data(self, X, y)
         rng = generator(self.random_state)
-        self.learners_ = self._train(rows, self.classes_[labels], self._make_learners(), rng)
+        learners = self._make_learners(len(rows))
+        self.learners_ = self._train(rows, self.classes_[labels], learners, rng)
         return self
 
-    def _make_learners(self) -> list[Learner]:
-        return make_learners(self.estimators, self._default_learners, self.classes_)
+    def _make_learners(self, rows: int) -> list[Learner]:
+        estimators = self._strong_learners(rows) if is_strong(self.estimators) else self.estimators
+        return make_learners(estimators, self._default_learners, self.classes_)
 
     def _confidences(self, rows: Floats) -> Floats:
         total = np.zeros((len(rows), len(self.classes_)))

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from luciola.arrays import Flags, Floats
+from luciola.ensembles import strong
 from luciola.ensembles.base import Ensemble
 from luciola.ensembles.learners import Learner, Trained
 from luciola.errors import require_choice, require_count
@@ -28,7 +29,7 @@ class ClassSpecificEnsembleClassifier(Ensemble):
     ----------
     estimators
         Every class gets one of each, averaged, so that the classes' scores are alike. By default
-        an RBF SVM alone.
+        an RBF SVM alone. "strong" gives a kernel machine.
     n_rounds
         The thesis's T: how many times a learner is trained. The last one is kept.
     boosting
@@ -37,10 +38,11 @@ class ClassSpecificEnsembleClassifier(Ensemble):
     """
 
     _default_learners = ("svm",)
+    _strong_learners = staticmethod(strong.one_against_the_rest)
 
     def __init__(
         self,
-        estimators: Sequence[Any] | None = None,
+        estimators: Sequence[Any] | str | None = None,
         n_rounds: int = 2,
         boosting: str = "reset",
         random_state: Seed = None,

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from sklearn.cluster import KMeans
 
 from luciola.arrays import Floats, Ints
+from luciola.ensembles import strong
 from luciola.ensembles.base import Ensemble, in_turn
 from luciola.ensembles.learners import Learner, Trained
 from luciola.errors import require_choice
@@ -25,6 +26,7 @@ class ClusteredEnsembleClassifier(Ensemble):
     ----------
     estimators
         Classifiers, used in turn. By default a tree, a logistic regression and an RBF SVM.
+        "strong" gives two kernel machines and a logistic regression.
     n_learners
         The thesis's n: the number of clusters. By default the length of `estimators`, and at
         least 3.
@@ -33,9 +35,11 @@ class ClusteredEnsembleClassifier(Ensemble):
         "cluster" is the prose: it sees its cluster's rows alone.
     """
 
+    _strong_learners = staticmethod(strong.smooth_models)
+
     def __init__(
         self,
-        estimators: Sequence[Any] | None = None,
+        estimators: Sequence[Any] | str | None = None,
         n_learners: int | None = None,
         scope: str = "weighted",
         random_state: Seed = None,

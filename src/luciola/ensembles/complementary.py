@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from luciola.arrays import Floats
+from luciola.ensembles import strong
 from luciola.ensembles.base import Ensemble, in_turn
 from luciola.ensembles.learners import Learner, Trained
 from luciola.errors import require_choice
@@ -24,6 +25,7 @@ class ComplementaryEnsembleClassifier(Ensemble):
     ----------
     estimators
         Classifiers, used in turn. By default a tree, a logistic regression and an RBF SVM.
+        "strong" gives boosted trees, extremely randomised trees and a random forest.
     n_learners
         The thesis's n. By default the length of `estimators`, and at least 3.
     scope
@@ -31,9 +33,11 @@ class ComplementaryEnsembleClassifier(Ensemble):
         rows with random others. "weighted" is the prose: it sees all rows.
     """
 
+    _strong_learners = staticmethod(strong.trees)
+
     def __init__(
         self,
-        estimators: Sequence[Any] | None = None,
+        estimators: Sequence[Any] | str | None = None,
         n_learners: int | None = None,
         scope: str = "subset",
         random_state: Seed = None,

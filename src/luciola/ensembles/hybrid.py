@@ -16,6 +16,7 @@ from luciola.ensembles.base import Ensemble, VotingClassifier
 from luciola.ensembles.class_specific import ClassSpecificEnsembleClassifier
 from luciola.ensembles.clustered import ClusteredEnsembleClassifier
 from luciola.ensembles.complementary import ComplementaryEnsembleClassifier
+from luciola.ensembles.strong import is_strong, trust
 from luciola.ensembles.vote import YARDSTICKS, choose_vote
 from luciola.errors import LuciolaError, require_choice, require_count
 from luciola.estimators import HoldsOptimizer, rows_to_classify, training_data
@@ -33,7 +34,9 @@ class HybridEnsembleClassifier(HoldsOptimizer, VotingClassifier):
     Parameters
     ----------
     estimators
-        Base learners for all three ensembles. By default each takes its own defaults.
+        Base learners for all three ensembles. By default each takes its own defaults. With
+        "strong", each takes its own strong learners, the complementary ones see all the rows
+        whatever `complementary_scope` says, and the weights are shrunk toward equal ones.
     optimizer
         What finds the weights: a method that `minimize` knows or an optimizer object. The default,
         "srfa", is a reconstruction. The yardsticks are "majority" (a vote on labels, ties going to
@@ -57,7 +60,7 @@ class HybridEnsembleClassifier(HoldsOptimizer, VotingClassifier):
 
     def __init__(
         self,
-        estimators: Sequence[Any] | None = None,
+        estimators: Sequence[Any] | str | None = None,
         optimizer: str | Optimizer = "srfa",
         *,
         budget: int = 2_000,
@@ -97,7 +100,7 @@ class HybridEnsembleClassifier(HoldsOptimizer, VotingClassifier):
         for ensemble, confidences in zip(self.ensembles_, self.out_of_fold_, strict=True):
             # The rows are validated once, here; each ensemble's own `fit` would do it again.
             ensemble.classes_, ensemble.n_features_in_ = classes, rows.shape[1]
-            learners = ensemble._make_learners()
+            learners = ensemble._make_learners(len(rows))
             for fold in np.unique(folds):
                 held = folds == fold
                 partial = copy(ensemble)
@@ -106,6 +109,8 @@ class HybridEnsembleClassifier(HoldsOptimizer, VotingClassifier):
             ensemble.learners_ = ensemble._train(rows, y, learners, rng)
 
         self.vote_ = choose_vote(self.optimizer, self.out_of_fold_, labels, self.budget, rng)
+        if is_strong(self.estimators):
+            self.vote_ = self.vote_.shrunk(trust(len(rows)))
         self.weights_ = self.vote_.weights
         self.loss_ = self.vote_.loss(self.out_of_fold_, labels)
         return self
@@ -122,8 +127,11 @@ class HybridEnsembleClassifier(HoldsOptimizer, VotingClassifier):
 
     def _ensembles(self) -> list[Ensemble]:
         learners, count = self.estimators, self.n_learners
+        scope = self.complementary_scope
+        if is_strong(learners) and scope == "subset":
+            scope = "weighted"  # a third of the rows would waste a strong learner
         return [
-            ComplementaryEnsembleClassifier(learners, count, self.complementary_scope),
+            ComplementaryEnsembleClassifier(learners, count, scope),
             ClassSpecificEnsembleClassifier(learners, self.n_rounds, self.boosting),
             ClusteredEnsembleClassifier(learners, count, self.clustered_scope),
         ]

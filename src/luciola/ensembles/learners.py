@@ -120,7 +120,9 @@ def make_learners(
     if estimators is None:
         estimators = [default_learner(name) for name in defaults]
     if not isinstance(estimators, list | tuple) or not estimators:
-        raise LuciolaError(f"estimators must be a list of classifiers, not {estimators!r}.")
+        raise LuciolaError(
+            f"estimators must be a list of classifiers, or 'strong', not {estimators!r}."
+        )
     return [Learner(estimator, classes) for estimator in estimators]
 
 

@@ -3,7 +3,7 @@
 `confidences` are indexed by ensemble, row and class throughout.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -31,6 +31,10 @@ class Vote:
         ballots = confidences.argmax(axis=2)[..., None] == np.arange(confidences.shape[2])
         # The blend adds less than one ballot, so it only breaks ties.
         return (ballots.sum(axis=0) + blend / 2) / (len(confidences) + 0.5)
+
+    def shrunk(self, trust: float) -> "Vote":
+        """With weights that lie the share `trust` of the way from equal ones to these."""
+        return replace(self, weights=trust * self.weights + (1 - trust) / len(self.weights))
 
     def loss(self, confidences: Floats, labels: Ints) -> float:
         """The error rate, plus the Brier score scaled to less than one error, to break ties."""

@@ -32,6 +32,8 @@ _LEARNERS = {
     "clustered": (1, 1, 1),
     "class-specific": (0, 0, 2),
     "hybrid": (6, 6, 14),
+    "hybrid-strong": (400, 100, 0),
+    "svc-tuned": (0, 0, 120),
     **dict.fromkeys(["exact", "mean", "majority-class"], (0, 0, 0)),
 }
 """A fit's work, as so many trees, logistic regressions and SVMs."""

@@ -1,0 +1,110 @@
+"""A least-squares kernel classifier that tunes itself, and whose cost is linear in the rows.
+
+It is kernel ridge regression on the classes' indicators (Rifkin, Yeo and Poggio, 2003, Regularized
+least-squares classification), with one basis function for each landmark row. Where every row is a
+landmark it is exact; otherwise it is the subset-of-regressors, or Nyström, approximation.
+"""
+
+from itertools import product
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.linalg import eigh
+from scipy.spatial.distance import cdist
+from scipy.special import softmax
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.ensemble import ExtraTreesClassifier
+from sklearn.metrics.pairwise import euclidean_distances
+from sklearn.utils import gen_batches
+
+from luciola.arrays import Floats, Ints
+
+GAMMA = 1.2
+PENALTIES = np.geomspace(1e-3, 10, 9)
+SHARPNESSES = np.geomspace(1, 40, 12)
+# Repeated rows make the landmarks' kernel matrix singular. This keeps it well away from that.
+NUGGET = 1e-3
+_BATCH = 2_000
+
+
+class KernelMachine(ClassifierMixin, BaseEstimator):
+    """The kernel is exp(-GAMMA d / mean d), where d is the `distance`, "squared" or "city-block".
+
+    Each input is first stretched by the root of its importance to a few extremely randomised
+    trees, so that idle inputs do not blur the distances. It expects clean arrays, as an ensemble
+    gives them.
+    """
+
+    def __init__(
+        self,
+        distance: str = "squared",
+        landmarks: int = 1_000,
+        random_state: int | None = None,
+    ) -> None:
+        self.distance = distance
+        self.landmarks = landmarks
+        self.random_state = random_state
+
+    def fit(self, X: Floats, y: NDArray[Any], sample_weight: Floats | None = None) -> Self:
+        self.classes_, labels = np.unique(y, return_inverse=True)
+        weights = np.ones(len(X)) if sample_weight is None else sample_weight
+        order = np.random.default_rng(self.random_state).permutation(len(X))
+        chosen, sample = order[: self.landmarks], order[: 3 * self.landmarks]
+        self.stretch_ = self._stretch(X[sample], labels[sample])
+        self.landmarks_ = X[chosen] * self.stretch_
+        self.rate_ = GAMMA / (self._distances(X[chosen]).mean() or 1.0)
+        truth = np.eye(len(self.classes_))[labels]
+        self.shares_ = np.average(truth, axis=0, weights=weights)
+
+        # The normal equations are (K'WK + penalty K_landmarks) c = K'W (truth - shares).
+        gram, moments = np.zeros((len(chosen),) * 2), np.zeros((len(chosen), truth.shape[1]))
+        for batch in gen_batches(len(X), _BATCH):
+            roots = np.sqrt(weights[batch, None])
+            basis = roots * self._kernel(X[batch])
+            gram += basis.T @ basis
+            moments += basis.T @ (roots * (truth[batch] - self.shares_))
+        # One decomposition solves them for every penalty.
+        among = self._kernel(X[chosen])
+        spectrum, axes = eigh(gram, among + NUGGET * np.eye(len(chosen)))
+        moments, basis = axes.T @ moments, among @ axes
+
+        def left_out(penalty: float) -> Floats:
+            """Each landmark's scores, had its own row been left out of the equations."""
+            damping = 1 / (spectrum + penalty)
+            leverage = weights[chosen] * (np.square(basis) @ damping)
+            residuals = truth[chosen] - self.shares_ - basis @ (damping[:, None] * moments)
+            return truth[chosen] - residuals / (1 - leverage[:, None])
+
+        scores = {penalty: left_out(penalty) for penalty in PENALTIES}
+        self.penalty_, self.sharpness_ = min(
+            product(PENALTIES, SHARPNESSES),
+            key=lambda pair: _brier(pair[1] * scores[pair[0]], truth[chosen]),
+        )
+        self.coefficients_ = axes @ (moments / (spectrum + self.penalty_)[:, None])
+        return self
+
+    def predict_proba(self, X: Floats) -> Floats:
+        scores = [self._kernel(X[b]) @ self.coefficients_ for b in gen_batches(len(X), _BATCH)]
+        return softmax(self.sharpness_ * (np.concatenate(scores) + self.shares_), axis=1)
+
+    def predict(self, X: Floats) -> NDArray[Any]:
+        return self.classes_[self.predict_proba(X).argmax(axis=1)]
+
+    def _stretch(self, rows: Floats, labels: Ints) -> Floats:
+        trees = ExtraTreesClassifier(
+            20, max_features=0.5, min_samples_leaf=2, random_state=self.random_state
+        )
+        return np.sqrt(trees.fit(rows, labels).feature_importances_)
+
+    def _distances(self, rows: Floats) -> Floats:
+        if self.distance == "squared":
+            return euclidean_distances(rows * self.stretch_, self.landmarks_, squared=True)
+        return cdist(rows * self.stretch_, self.landmarks_, "cityblock")
+
+    def _kernel(self, rows: Floats) -> Floats:
+        return np.exp(-self.rate_ * self._distances(rows))
+
+
+def _brier(scores: Floats, truth: Floats) -> float:
+    return float(np.square(softmax(scores, axis=1) - truth).sum())

@@ -1,0 +1,100 @@
+"""The learners behind `estimators="strong"`: another family for each of the three ensembles.
+
+Each function takes the number of training rows. The settings were chosen on the 13 benchmark sets
+and on made-up data.
+"""
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.ensemble import (
+    ExtraTreesClassifier,
+    HistGradientBoostingClassifier,
+    RandomForestClassifier,
+)
+from sklearn.pipeline import make_pipeline
+
+from luciola.arrays import Floats
+from luciola.ensembles.kernel_machine import KernelMachine
+from luciola.ensembles.learners import default_learner
+
+MANY_ROWS = 2_000
+"""Past this the learners take cheaper forms, which so many rows make up for."""
+HALF_TRUST_ROWS = 100
+"""With this many rows, the vote's weights lie halfway from equal ones to the optimizer's."""
+
+
+def is_strong(estimators: object) -> bool:
+    return isinstance(estimators, str) and estimators == "strong"
+
+
+def trees(rows: int) -> list[Any]:
+    boosted = BoostedTrees(
+        learning_rate=0.15,
+        max_iter=40,
+        max_depth=4,
+        min_samples_leaf=5,
+        l2_regularization=1,
+        max_features=0.3,
+        max_bins=63,
+        early_stopping=False,  # its validation split refuses a class of one row
+    )
+    if rows <= MANY_ROWS:
+        return [boosted, ExtraTreesClassifier(50), RandomForestClassifier(50)]
+    rounds, leaf = min(80, 25 + rows // 2_000), 1 + rows // 20_000  # the trees' memory levels off
+    return [
+        boosted.set_params(learning_rate=0.25, max_iter=rounds, max_depth=None, max_leaf_nodes=16),
+        ExtraTreesClassifier(40, min_samples_leaf=leaf),
+        RandomForestClassifier(30, max_samples=0.25),
+    ]
+
+
+def one_against_the_rest(rows: int) -> list[Any]:
+    """Each class gets its own, which learns what inputs mark it. So many need fewer landmarks."""
+    is_large = rows > MANY_ROWS
+    machine = KernelMachine("squared", 200) if is_large else KernelMachine("city-block", 500)
+    return [make_pipeline(Standardizer(), machine)]
+
+
+def smooth_models(rows: int) -> list[Any]:
+    landmarks = 1_000 if rows <= MANY_ROWS else min(1_000, 500 + rows // 100)
+    models = [
+        KernelMachine("city-block", landmarks),
+        KernelMachine("squared", landmarks),
+        default_learner("logistic").set_params(C=3),
+    ]
+    return [make_pipeline(Standardizer(), model) for model in models]
+
+
+def trust(rows: int) -> float:
+    """How far the vote moves from equal weights to the optimizer's, which overfit few rows."""
+    return rows / (rows + HALF_TRUST_ROWS)
+
+
+class BoostedTrees(HistGradientBoostingClassifier):
+    """Drops weights that are all equal, since binning by weight can take longer than boosting."""
+
+    def fit(self, X: Floats, y: NDArray[Any], sample_weight: Floats | None = None) -> Self:
+        is_weighted = sample_weight is not None and np.ptp(sample_weight) > 0
+        super().fit(X, y, sample_weight if is_weighted else None)
+        return self
+
+
+class Standardizer(TransformerMixin, BaseEstimator):
+    """Divides an input by two standard deviations, and a two-valued one by its range.
+
+    That puts both on one scale (Gelman, 2008, Statistics in Medicine 27, 2865-2873), where plain
+    standardizing would let a rare level's indicator outweigh every other input.
+    """
+
+    def fit(self, X: Floats, y: object = None) -> Self:
+        low, high = X.min(axis=0), X.max(axis=0)
+        is_two_valued = ((low == X) | (high == X)).all(axis=0)
+        spread = np.where(is_two_valued, high - low, 2 * X.std(axis=0))
+        self.centre_, self.spread_ = X.mean(axis=0), np.where(spread > 0, spread, 1.0)
+        return self
+
+    def transform(self, X: Floats) -> Floats:
+        return (X - self.centre_) / self.spread_

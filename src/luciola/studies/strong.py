@@ -1,0 +1,81 @@
+"""The hybrid with the best learners that we can give it, beside the rivals that a user has."""
+
+from collections.abc import Iterator
+
+from luciola.analysis.claims import is_ahead
+from luciola.analysis.design import ALL, Design
+from luciola.analysis.measures import CEP
+from luciola.analysis.numbers import Numbers
+from luciola.methods import METHODS, Method
+from luciola.protocol.classify import MAIN
+from luciola.report.beats import Beats
+from luciola.report.exhibits import Comparison
+from luciola.report.labels import label, listed
+from luciola.studies import Experiment, Study
+
+NAMES = ("hybrid-strong", "hybrid", "random-forest", "svc-tuned", "gradient-boosting")
+TABLE = Comparison(
+    "strong_cep",
+    CEP,
+    "CEP (%) of the strong hybrid and its rivals",
+    "The SVC's C and gamma are tuned on the training rows. The forest and gradient boosting have "
+    "scikit-learn's defaults.",
+)
+_CHOSEN_HERE = "Its settings were chosen on other splits of the 13 benchmark sets."
+CLAIMS = [
+    Beats(
+        "hybrid-strong",
+        rivals,
+        TABLE,
+        "The strong hybrid† classifies better than {rivals}.",
+        conditions=_CHOSEN_HERE,
+        name=name,
+        place=3,
+    )
+    for name, rivals in {
+        "strong-forest": ["random-forest"],
+        "strong-others": ["svc-tuned", "gradient-boosting"],
+    }.items()
+]
+
+
+def entrants(design: Design) -> list[Method]:
+    taken = {method.name for method in design.methods if method.own}
+    return [METHODS[name] for name in NAMES if name not in taken] if design.has("hybrid") else []
+
+
+def as_good(numbers: Numbers, claims: list[Beats]) -> str:
+    """Names the rivals that the test does not tell from the strong hybrid, or finds better."""
+    level = [
+        label(rival)
+        for claim in claims
+        for rival in numbers.methods(claim.key)
+        if not is_ahead(numbers, claim.key, ALL, rival)
+    ]
+    if level:
+        return f"The test over the sets does not find it better than {listed(level)}."
+    return "The test over the sets finds it better than the forest, the SVC and gradient boosting."
+
+
+def prose(numbers: Numbers, design: Design) -> Iterator[str]:
+    table = TABLE.under(design.metric)
+    if "hybrid-strong" in numbers.methods(table.name):
+        yield (
+            "The strong hybrid† keeps the thesis's three ensembles and vote, with tree ensembles "
+            f"and kernel machines as learners. {_CHOSEN_HERE} The mean {design.metric.word} is: "
+            f"{table.ranking(numbers)}. {as_good(numbers, CLAIMS)}"
+        )
+
+
+STUDY = Study(
+    name="strong",
+    section="A stronger hybrid",
+    place=59,
+    experiments=[Experiment(MAIN, entrants, "side_splits")],
+    exhibits=[TABLE],
+    main_text=[f"tables/{TABLE.name}"],
+    prose=prose,
+    claims=CLAIMS,
+    is_extended=True,
+    follows_metric=True,
+)

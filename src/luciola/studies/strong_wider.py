@@ -1,0 +1,38 @@
+"""The strong hybrid and its rivals again, on sets that played no part in its settings."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from luciola.analysis.design import Design
+from luciola.analysis.numbers import Numbers
+from luciola.protocol.classify import MAIN
+from luciola.studies import Experiment, Study, strong
+from luciola.studies.wider import READING, WHERE
+
+TABLE = replace(strong.TABLE, name="wider_strong_cep", title=strong.TABLE.title + WHERE)
+CLAIMS = [replace(c, evidence=TABLE, conditions="", reading=READING) for c in strong.CLAIMS]
+
+
+def prose(numbers: Numbers, design: Design) -> Iterator[str]:
+    table = TABLE.under(design.metric)
+    if "hybrid-strong" in numbers.methods(table.name):
+        yield (
+            f"On the wider sets it is: {table.ranking(numbers)}. {strong.as_good(numbers, CLAIMS)} "
+            "None of its settings was chosen on them, but the idea of giving it a forest came from "
+            "a trial that included 17 of them."
+        )
+
+
+STUDY = Study(
+    name="strong_wider",
+    section=strong.STUDY.section,
+    place=59.5,
+    configuration="wider.yaml",
+    experiments=[Experiment(MAIN, strong.entrants)],
+    exhibits=[TABLE],
+    main_text=[f"tables/{TABLE.name}"],
+    prose=prose,
+    readings=lambda design: CLAIMS,
+    is_extended=True,
+    follows_metric=True,
+)

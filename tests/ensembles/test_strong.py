@@ -1,0 +1,153 @@
+"""`estimators="strong"`, its kernel machine, and the tuned SVC that it is set against."""
+
+from itertools import product
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy.special import softmax
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.kernel_ridge import KernelRidge
+from sklearn.linear_model import Ridge
+from sklearn.metrics.pairwise import laplacian_kernel, rbf_kernel
+
+import luciola
+from luciola import HybridEnsembleClassifier, LuciolaError
+from luciola.ensembles import kernel_machine, strong
+from luciola.ensembles.kernel_machine import KernelMachine
+from luciola.ensembles.rivals import tuned_svc
+from luciola.ensembles.vote import Vote, choose_vote
+
+KERNELS = {"squared": rbf_kernel, "city-block": laplacian_kernel}
+
+
+def blobs(count, inputs=5, classes=3, apart=1.0, seed=0):
+    rng = np.random.default_rng(seed)
+    labels = np.arange(count) % classes
+    return rng.normal(size=(count, inputs)) + rng.normal(0, apart, (classes, inputs))[
+        labels
+    ], labels
+
+
+def kernel_of(machine, rows):
+    return KERNELS[machine.distance](rows * machine.stretch_, machine.landmarks_, machine.rate_)
+
+
+@pytest.fixture
+def no_nugget(monkeypatch):
+    monkeypatch.setattr(kernel_machine, "NUGGET", 1e-12)
+
+
+@pytest.mark.parametrize("distance", KERNELS)
+def test_with_every_row_a_landmark_it_is_kernel_ridge_regression(distance, no_nugget):
+    (rows, labels), (new, _) = blobs(40), blobs(10, seed=1)
+    weights = 1.0 + (np.arange(40) < 15)
+    machine = KernelMachine(distance, random_state=0).fit(rows, labels, weights)
+    truth = np.eye(3)[labels]
+    shares = weights @ truth / weights.sum()
+    kernel = {"squared": "rbf", "city-block": "laplacian"}[distance]
+    oracle = KernelRidge(machine.penalty_, kernel=kernel, gamma=machine.rate_)
+    oracle.fit(rows * machine.stretch_, truth - shares, weights)
+    scores = oracle.predict(new * machine.stretch_) + shares
+    assert_allclose(machine.predict_proba(new), softmax(machine.sharpness_ * scores, 1), atol=1e-6)
+
+
+def test_with_few_landmarks_it_is_ridge_regression_on_nystroms_features(no_nugget, monkeypatch):
+    monkeypatch.setattr(kernel_machine, "_BATCH", 32)
+    rows, labels = blobs(90)
+    machine = KernelMachine("city-block", 12, random_state=0).fit(rows, labels)
+    root = np.linalg.cholesky(laplacian_kernel(machine.landmarks_, gamma=machine.rate_))
+    features = np.linalg.solve(root, kernel_of(machine, rows).T).T
+    oracle = Ridge(machine.penalty_, fit_intercept=False).fit(features, np.eye(3)[labels] - 1 / 3)
+    expected = softmax(machine.sharpness_ * oracle.predict(features), axis=1)
+    assert_allclose(machine.predict_proba(rows), expected, atol=1e-6)
+
+
+@pytest.mark.parametrize("apart", [0.4, 1.0])
+def test_it_tunes_itself_as_leaving_each_row_out_would(apart, no_nugget):
+    rows, labels = blobs(24, apart=apart)
+    machine = KernelMachine("city-block", random_state=0).fit(rows, labels)
+    gram, truth = laplacian_kernel(rows * machine.stretch_, gamma=machine.rate_), np.eye(3)[labels]
+
+    def left_out(i, penalty):
+        kept = np.arange(24) != i
+        system = gram[kept][:, kept] + penalty * np.eye(23)
+        return gram[i, kept] @ np.linalg.solve(system, truth[kept] - 1 / 3)
+
+    def brier(pair):
+        scores = np.array([left_out(i, pair[0]) for i in range(24)])
+        return np.square(softmax(pair[1] * scores, axis=1) - truth).sum()
+
+    best = min(product(kernel_machine.PENALTIES, kernel_machine.SHARPNESSES), key=brier)
+    assert (machine.penalty_, machine.sharpness_) == best
+
+
+@settings(max_examples=15)
+@given(st.integers(0, 99), st.integers(2, 12), st.integers(1, 3), st.sampled_from(list(KERNELS)))
+def test_repeated_and_constant_rows_give_probabilities(seed, count, levels, distance):
+    rows = np.random.default_rng(seed).integers(levels, size=(count, 2)).astype(float)
+    found = KernelMachine(distance, random_state=0).fit(rows, np.arange(count) % 2)
+    assert_allclose(found.predict_proba(rows).sum(axis=1), 1)
+
+
+def test_standardizing_by_hand():
+    rows = np.array([[0, 0, 7], [0, 2, 7], [0, 2, 7], [5, 4, 7]], dtype=float)
+    expected = [[-0.25] * 3 + [0.75], [-(0.5**0.5), 0, 0, 0.5**0.5], [0] * 4]
+    assert_allclose(strong.Standardizer().fit_transform(rows).T, expected)
+
+
+def test_shrinking_by_hand():
+    assert Vote(np.array([0.9, 0.1, 0.0])).shrunk(0.25).weights == pytest.approx(
+        [0.475, 0.275, 0.25]
+    )
+
+
+def test_the_weights_are_the_optimizers_shrunk_and_a_seed_repeats_them():
+    rows, labels = blobs(50, classes=2, apart=0.5)
+    first, second = (
+        HybridEnsembleClassifier("strong", "grid", cv=2, random_state=0).fit(rows, labels)
+        for _ in "12"
+    )
+    best = choose_vote("grid", first.out_of_fold_, labels, first.budget, None).weights
+    assert np.ptp(best) > 0.1
+    assert_allclose(first.weights_, best / 3 + 2 / 9)  # 50 rows earn a third of the trust
+    assert_array_equal(first.predict_proba(rows), second.predict_proba(rows))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("many_rows", [50, 2000])
+def test_it_beats_a_forest_where_the_classes_are_smooth(many_rows, monkeypatch):
+    monkeypatch.setattr(strong, "MANY_ROWS", many_rows)
+    rows, labels = blobs(2150, inputs=40, apart=0.3)
+    rows *= np.geomspace(1e-4, 1e4, 40)  # it needs no scaling
+    hybrid, forest = (
+        model.set_params(random_state=0)
+        .fit(rows[:150], labels[:150])
+        .score(rows[150:], labels[150:])
+        for model in (HybridEnsembleClassifier("strong"), RandomForestClassifier())
+    )
+    assert hybrid > forest + 0.02
+
+
+@pytest.mark.parametrize("kind", [n for n in luciola.__all__ if n.endswith("EnsembleClassifier")])
+def test_a_class_of_one_row_a_constant_input_and_text_labels(kind):
+    rows, labels = blobs(31, classes=2, apart=4)
+    rows[:, 0], names = 0.1, np.array(["a", "b", "rare"])[[*labels[:-1], 2]]
+    model = getattr(luciola, kind)("strong", random_state=0).fit(rows, names)
+    assert_allclose(model.predict_proba(rows).sum(axis=1), 1)
+    assert list(model.predict(rows[:-1])) == list(names[:-1])
+
+
+def test_another_word_is_refused():
+    with pytest.raises(LuciolaError, match="or 'strong', not 'strung'"):
+        HybridEnsembleClassifier("strung").fit(*blobs(9))
+
+
+def test_the_svc_is_tuned_on_a_sorted_file_with_a_rare_class():
+    x = np.linspace(0, 1, 121)
+    labels = np.array([*(x[:-1] * 4).astype(int) % 2, 2])  # stripes, which need a narrow kernel
+    order = np.argsort(labels, kind="stable")
+    model = tuned_svc().fit(x[order, None], labels[order])
+    assert list(model.predict([[0.12], [0.37], [0.62], [0.87]])) == [0, 1, 0, 1]
