@@ -169,6 +169,7 @@ def test_a_workbooks_last_zeros_may_be_no_digits():
     assert figure.value.low < 2964.39 < figure.value.high
 
 
+@pytest.mark.slow
 def test_other_versions_of_a_set_are_not_called_impossible(all_sets):
     found = audited("Set,A,B\nEcoli,62.5,40.0\nHeart,10622.98,", "--measure", "distance")
     assert list(found["finding"]) == ["other reading", "impossible", "undecided"]
@@ -240,6 +241,7 @@ def meant(*names, measure="distance", **told):
         'Method,"Iris (150, 4, 3)","Wine (N=178, d=13, K=4)"\nA,94.2,1.5',
     ],
 )
+@pytest.mark.slow
 def test_sizes_after_a_name_must_be_ours_unless_the_user_names_the_set(text):
     found = audited(text, "--measure", "distance")
     assert list(found["finding"]) == ["impossible", "undecided"]

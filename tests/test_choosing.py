@@ -21,6 +21,8 @@ from luciola.datasets.prepared import Prepared
 from luciola.protocol.predictions import Predictions
 from luciola.protocol.resampling import Folds
 
+pytestmark = pytest.mark.slow
+
 _rng = np.random.default_rng(0)
 _SICK = np.arange(400) < 30
 TABLE = pd.DataFrame(

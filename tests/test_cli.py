@@ -26,6 +26,7 @@ def ceps(folder):
     return pd.read_csv(f"{folder}/tables/cep.csv", index_col=0)
 
 
+@pytest.mark.slow
 def test_compare_with_every_kind_of_method(flowers, tmp_path, capsys):
     own = [
         "examples.scipy_de:DifferentialEvolution",
@@ -54,6 +55,7 @@ def test_compare_with_every_kind_of_method(flowers, tmp_path, capsys):
         assert "Bat" in pd.read_csv(f"out/tables/{table}.csv").to_csv()
 
 
+@pytest.mark.slow
 def test_a_messy_shuffled_copy_on_two_cores_gives_the_same_table(flowers, tmp_path):
     messy = flowers.assign(kind=flowers["kind"].str.upper())[::-1]
     (tmp_path / "messy.csv").write_text("Flowers\n\n" + messy.to_csv(sep=";", decimal=","))
@@ -62,6 +64,7 @@ def test_a_messy_shuffled_copy_on_two_cores_gives_the_same_table(flowers, tmp_pa
     assert ceps("a").to_numpy().tolist() == ceps("b").to_numpy().tolist()
 
 
+@pytest.mark.slow
 def test_a_configuration_adds_files_with_their_own_options(flowers, tmp_path, capsys):
     entry = "{file: flowers.csv, target: kind, drop: [sepal_width]}"
     (tmp_path / "c.yaml").write_text(f"datasets: [wine]\nextra_datasets: [{entry}]")
@@ -70,6 +73,7 @@ def test_a_configuration_adds_files_with_their_own_options(flowers, tmp_path, ca
     assert "3 numeric columns" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_a_method_that_raises_is_named_and_the_rest_are_kept(flowers, tmp_path, capsys):
     (tmp_path / "raiser.py").write_text(
         "class Broken:\n    def search(self, problem, rng):\n        1 / 0\n"
@@ -80,6 +84,7 @@ def test_a_method_that_raises_is_named_and_the_rest_are_kept(flowers, tmp_path, 
     assert list(ceps("out")) == ["fa mean", "fa sd", "exact mean", "exact sd"]
 
 
+@pytest.mark.slow
 def test_a_method_that_fails_in_one_study_keeps_its_place_in_the_others(flowers, tmp_path, capsys):
     (tmp_path / "fussy.py").write_text(
         "class Fussy:\n    def search(self, problem, rng):\n        problem(rng.random(12))\n"
@@ -117,6 +122,7 @@ def test_with_nothing_to_report_it_says_why(arguments, message, flowers, tmp_pat
     assert message in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_an_earlier_studys_tables_go_and_the_users_files_stay(flowers, tmp_path):
     main(["compare", "iris", "--out", "out", *SMALL])
     (tmp_path / "out/tables/mine.tex").touch()

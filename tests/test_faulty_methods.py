@@ -22,6 +22,8 @@ from luciola.protocol.answers import answers_of
 from luciola.report import style
 from luciola.studies import all_studies
 
+pytestmark = pytest.mark.slow
+
 SMALL = ["compare", "iris", "--splits", "2", "--budget", "200", "--side-studies", "none"]
 
 

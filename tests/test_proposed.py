@@ -20,6 +20,8 @@ from luciola.protocol import functions
 from luciola.report.labels import magnitude
 from luciola.studies import all_studies
 
+pytestmark = pytest.mark.slow
+
 KESTREL = "examples.kestrel:Kestrel"
 NAME = "K_1& (clipped)"
 RIVALS = ["fa", "random"]

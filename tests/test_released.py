@@ -33,6 +33,7 @@ def test_the_program_prints_the_same(released):
     assert python(released, "program.py") == (released / "program.txt").read_text()
 
 
+@pytest.mark.slow
 def test_its_results_open_and_its_configuration_gives_them_again(released):
     out = released / "out"
     stored, table = set(out.glob("results/**/*")), pd.read_csv(out / "tables/cep.csv")
@@ -85,6 +86,7 @@ def test_the_first_release_left_these_names_to_the_user(name):
     assert [(method.name, method.own) for method in parse_methods(settings)] == [(name, True)]
 
 
+@pytest.mark.slow
 def test_a_label_that_has_since_become_a_built_in_name_is_still_the_users(tmp_path):
     mine = "fa-textbook=luciola.optimizers.fa:Firefly(beta_min=0)"
     small = ["--methods", "fa", "--splits", "2", "--budget", "100", "--side-studies", "budget"]

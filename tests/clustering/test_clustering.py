@@ -68,6 +68,7 @@ def flowers(tmp_path, monkeypatch):
 SMALL = ["--out", "out", "--methods", "fa", "--runs", "6", "--budget", "3000", "--cores", "1"]
 
 
+@pytest.mark.slow
 def test_a_file_without_labels_and_then_with_them(flowers, capsys):
     main(["cluster", "flowers.csv", "--clusters", "3", *SMALL])
     printed = capsys.readouterr().out

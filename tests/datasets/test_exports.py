@@ -160,6 +160,7 @@ print(read_table(sys.argv[2], "y").data.size * 8, peak() - before)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+@pytest.mark.slow
 def test_memory_is_a_small_multiple_of_the_tables(tmp_path):
     rows = pd.DataFrame(np.random.default_rng(0).random((12_000, 100)).round(3)).add_prefix("x")
     header, body = rows.assign(y=["a", "b"] * 6000).to_csv(index=False).split("\n", 1)

@@ -82,6 +82,7 @@ for name, objective in [*fits, ("exact", "distance")]:
 """
 
 
+@pytest.mark.slow
 def test_results_are_bit_identical_on_a_generic_processor():
     here = python(EVERY_SEARCH, OMP_NUM_THREADS="2", NUMBA_NUM_THREADS="2")
     generic = python(EVERY_SEARCH, OMP_NUM_THREADS="1", NUMBA_CPU_NAME="generic")
@@ -98,6 +99,7 @@ print(found.value, sum(fa._attract.stats.cache_misses.values()))
 """
 
 
+@pytest.mark.slow
 def test_eight_jobs_share_a_cold_cache_and_an_edited_callee_counts(tmp_path):
     package = shutil.copytree(
         Path(luciola.__file__).parent,
@@ -114,6 +116,7 @@ def test_eight_jobs_share_a_cold_cache_and_an_edited_callee_counts(tmp_path):
     assert output(python(SEARCH, **environment)).split()[0] != value
 
 
+@pytest.mark.slow
 def test_with_nowhere_to_write_it_compiles_in_memory(tmp_path):
     package = shutil.copytree(
         Path(luciola.__file__).parent,

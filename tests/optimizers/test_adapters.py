@@ -107,6 +107,7 @@ def test_scikit_learn_can_clone_a_classifier_that_holds_it(form):
     assert cross_val_score(model, iris.data, iris.target, cv=2, error_score="raise").min() > 0.6
 
 
+@pytest.mark.slow
 def test_each_of_niapys_basic_algorithms_runs_and_repeats():
     algorithms = [kind for kind in vars(basic).values() if isinstance(kind, type)]
     with warnings.catch_warnings(action="ignore"):

@@ -9,6 +9,8 @@ from luciola import load_dataset, load_runs
 from luciola.protocol import weka
 from luciola.storage import checksum, write
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def project(project):

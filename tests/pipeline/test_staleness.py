@@ -24,6 +24,8 @@ from luciola.protocol.runner import rows_of
 from luciola.storage import checksum, write
 from luciola.studies import Experiment, all_studies, comparison, functions
 
+pytestmark = pytest.mark.slow
+
 SMALLEST = read_yaml(ROOT / "workflow/quick.yaml") | {
     "datasets": ["balance"],
     "budget": 40,

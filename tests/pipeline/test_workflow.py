@@ -15,6 +15,8 @@ from luciola.datasets.installed import INSTALLED
 from luciola.locations import ROOT
 from luciola.storage import write
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_second_run_does_nothing_and_a_deleted_table_comes_back(project):
     before, jobs = project.committed(), project.jobs()

@@ -83,6 +83,7 @@ def test_when_the_hybrid_fails_its_parts_say_so(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("splits", [1, 7])
+@pytest.mark.slow
 def test_each_batch_waits_for_the_hybrids_of_all_its_splits(splits, tmp_path):
     carried_out(tmp_path)
     plan = make_plan(resolve(SETTINGS | {"splits": splits}), tmp_path, tmp_path)

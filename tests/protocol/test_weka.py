@@ -32,6 +32,7 @@ def made_up():
 
 
 @pytest.mark.skipif(bool(weka.why_not()), reason="needs Weka")
+@pytest.mark.slow
 def test_all_nine_answer_as_wekas_command_line_does(tmp_path):
     frame, target = made_up()
     (data := Prepared.from_frame(frame, target)).save(tmp_path / "set")
