@@ -24,10 +24,13 @@ from luciola.report.style import Picture
 from luciola.report.writer import render
 from luciola.studies import all_studies
 
-pytestmark = pytest.mark.skipif(
-    not all(map(shutil.which, ["chromium", "chromedriver", "pdftotext"])),
-    reason="needs chromium, chromedriver and pdftotext",
-)
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(
+        not all(map(shutil.which, ["chromium", "chromedriver", "pdftotext"])),
+        reason="needs chromium, chromedriver and pdftotext",
+    ),
+]
 PHONE, LAPTOP = (390, 844), (1366, 768)
 
 
