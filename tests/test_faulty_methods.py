@@ -4,6 +4,7 @@ import subprocess
 import sys
 import time
 import warnings
+from contextlib import suppress
 from pathlib import Path
 
 import authors
@@ -31,7 +32,8 @@ def added(*names):
     return [word for name in names for word in ("--add", f"authors:{name}")]
 
 
-def test_each_faulty_method_is_named_and_the_rest_get_their_report(tmp_path, capfd):
+@pytest.mark.parametrize("cores", "12")
+def test_each_faulty_method_is_named_and_the_rest_get_their_report(cores, tmp_path, capfd):
     faults = {
         "Crasher": "it crashed its process (Segmentation fault)",
         "Leaver": "it crashed its process (exit code 0)",
@@ -40,7 +42,7 @@ def test_each_faulty_method_is_named_and_the_rest_get_their_report(tmp_path, cap
         "Answers": "it predicts text",
         "stray": "stray left the box",
     }
-    flags = ["--methods", "fa,mean", "--time-limit", "5", "--out", str(tmp_path)]
+    flags = ["--methods", "fa,mean", "--time-limit", "5", "--out", str(tmp_path), "--cores", cores]
     with pytest.raises(SystemExit, match="1"):
         main([*SMALL, *flags, *added(*faults, "FA", "Quitter")])
     printed = capfd.readouterr()
@@ -56,19 +58,30 @@ def test_each_faulty_method_is_named_and_the_rest_get_their_report(tmp_path, cap
     assert not psutil.pid_exists(int(pid.read_text()))
 
 
-def test_a_hung_method_ends_when_the_command_is_killed(tmp_path):
-    flags = ["--methods", "authors:Sleeper", "--out", str(tmp_path)]
-    command = [sys.executable, "-m", "luciola", *SMALL, *flags]
+@pytest.mark.parametrize("cores", "12")
+def test_a_hung_method_ends_when_the_command_is_killed(cores, tmp_path):
+    def is_alive(process):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+
+    def arguments(process):
+        with suppress(psutil.NoSuchProcess):
+            return process.cmdline()
+        return []
+
+    flags = ["--methods", "authors:Sleeper", "--out", str(tmp_path), "--cores", cores]
+    command, children = [sys.executable, "-m", "luciola", *SMALL, *flags], []
     with subprocess.Popen(command, cwd=Path(authors.__file__).parent) as parent:
-        while not (children := psutil.Process(parent.pid).children()):
+        while not any("faulthandler" in arguments(child) for child in children):  # the method's
             assert parent.poll() is None
             time.sleep(0.1)
+            children = psutil.Process(parent.pid).children(recursive=True)
         parent.kill()
     for _ in range(600):
-        if not (children[0].is_running() and children[0].status() != psutil.STATUS_ZOMBIE):
-            return
+        with suppress(psutil.NoSuchProcess):
+            if not any(map(is_alive, children)):
+                return
         time.sleep(0.1)
-    pytest.fail("The method's process lives on.")
+    pytest.fail("A process lives on.")
 
 
 def test_the_global_generators_give_the_same_results_in_any_batch(tmp_path, capfd):

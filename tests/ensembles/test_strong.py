@@ -4,7 +4,7 @@ from itertools import product
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.special import softmax
@@ -15,10 +15,13 @@ from sklearn.metrics.pairwise import laplacian_kernel, rbf_kernel
 
 import luciola
 from luciola import HybridEnsembleClassifier, LuciolaError
+from luciola.analysis.design import ALL
+from luciola.analysis.numbers import Numbers
 from luciola.ensembles import kernel_machine, strong
 from luciola.ensembles.kernel_machine import KernelMachine
 from luciola.ensembles.rivals import tuned_svc
 from luciola.ensembles.vote import Vote, choose_vote
+from luciola.studies import strong as study
 
 KERNELS = {"squared": rbf_kernel, "city-block": laplacian_kernel}
 
@@ -85,11 +88,39 @@ def test_it_tunes_itself_as_leaving_each_row_out_would(apart, no_nugget):
 
 
 @settings(max_examples=15)
+@example(0, 4, 2, "squared")  # no split gains anything
 @given(st.integers(0, 99), st.integers(2, 12), st.integers(1, 3), st.sampled_from(list(KERNELS)))
 def test_repeated_and_constant_rows_give_probabilities(seed, count, levels, distance):
     rows = np.random.default_rng(seed).integers(levels, size=(count, 2)).astype(float)
     found = KernelMachine(distance, random_state=0).fit(rows, np.arange(count) % 2)
     assert_allclose(found.predict_proba(rows).sum(axis=1), 1)
+
+
+def test_an_input_that_tells_nothing_in_a_replicated_design():
+    rows = np.array([*product([0, 1], [0, 1, 2], [0, 1, 2])] * 5, dtype=float)
+    labels = (rows[:, 1] == 2) ^ (np.arange(90) < 18)
+    for seed in range(5):
+        found = KernelMachine(random_state=seed).fit(rows, labels).predict(rows)
+        assert_array_equal(found, rows[:, 1] == 2)
+
+
+def test_a_rare_class_among_many_rows_is_found():
+    rows, is_rare = np.random.default_rng(0).normal(size=(13_000, 5)), np.arange(13_000) % 250 == 0
+    rows[is_rare, :2] += 5
+    for seed in range(3):
+        model = luciola.ClassSpecificEnsembleClassifier("strong", random_state=seed)
+        assert model.fit(rows[:3000], is_rare[:3000]).predict(rows[3000::250]).mean() > 0.8
+
+
+def test_the_report_names_only_the_rivals_that_ran():
+    numbers, claims = Numbers(), study.CLAIMS
+    assert study.as_good(numbers, claims) == ""
+    numbers.add(claims[0].key, ALL, "random-forest", {"p": 0.01, "ahead": True})
+    numbers.add(claims[1].key, ALL, "svc-tuned", {"p": 0.01, "ahead": False})
+    assert study.as_good(numbers, claims) == (
+        "The test over the sets finds it better than Random forest. "
+        "The test over the sets does not find it better than Tuned SVC."
+    )
 
 
 def test_standardizing_by_hand():

@@ -1,7 +1,10 @@
 """The processes that do a plan's steps side by side, where no workflow engine does."""
 
 import gc
+import os
 import signal
+import threading
+import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import as_completed
 from concurrent.futures.process import BrokenProcessPool
@@ -23,8 +26,7 @@ def workers(cores: int) -> Iterator[Each]:
     if cores == 1:
         yield _in_turn
         return
-    # The timeout ends idle workers whose parent was killed.
-    pool = ProcessPoolExecutor(cores, timeout=300, initializer=_prepare, env=_ONE_THREAD)
+    pool = ProcessPoolExecutor(cores, initializer=_prepare, initargs=[os.getpid()], env=_ONE_THREAD)
     pool.submit(int)  # starts them, so that they load while the caller plans
 
     def side_by_side(step: Callable[[str], object], names: Iterable[str]) -> Iterator[str]:
@@ -50,9 +52,16 @@ def _in_turn(step: Callable[[str], object], names: Iterable[str]) -> Iterator[st
         yield name
 
 
-def _prepare() -> None:
+def _prepare(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C, and ends them
+    threading.Thread(target=_die_with, args=[parent], daemon=True).start()
     gc.set_threshold(100_000)  # imports make a great many objects, and none of them is garbage
     for module in ("luciola.drivers.steps", "luciola.protocol.warm_up", "luciola.ensembles.hybrid"):
         import_module(module)
     gc.freeze()
+
+
+def _die_with(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(0.5)
+    os._exit(1)

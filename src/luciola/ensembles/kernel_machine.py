@@ -32,24 +32,28 @@ class KernelMachine(ClassifierMixin, BaseEstimator):
     """The kernel is exp(-GAMMA d / mean d), where d is the `distance`, "squared" or "city-block".
 
     Each input is first stretched by the root of its importance to a few extremely randomised
-    trees, so that idle inputs do not blur the distances. It expects clean arrays, as an ensemble
-    gives them.
+    trees, so that idle inputs do not blur the distances. The landmarks are drawn at random,
+    `per_class` from each class first. It expects clean arrays, as an ensemble gives them.
     """
 
     def __init__(
         self,
         distance: str = "squared",
         landmarks: int = 1_000,
+        per_class: int = 0,
         random_state: int | None = None,
     ) -> None:
         self.distance = distance
         self.landmarks = landmarks
+        self.per_class = per_class
         self.random_state = random_state
 
     def fit(self, X: Floats, y: NDArray[Any], sample_weight: Floats | None = None) -> Self:
         self.classes_, labels = np.unique(y, return_inverse=True)
         weights = np.ones(len(X)) if sample_weight is None else sample_weight
         order = np.random.default_rng(self.random_state).permutation(len(X))
+        firsts = [order[labels[order] == k][: self.per_class] for k in range(len(self.classes_))]
+        order = order[np.argsort(~np.isin(order, np.concatenate(firsts)), kind="stable")]
         chosen, sample = order[: self.landmarks], order[: 3 * self.landmarks]
         self.stretch_ = self._stretch(X[sample], labels[sample])
         self.landmarks_ = X[chosen] * self.stretch_
@@ -95,7 +99,9 @@ class KernelMachine(ClassifierMixin, BaseEstimator):
         trees = ExtraTreesClassifier(
             20, max_features=0.5, min_samples_leaf=2, random_state=self.random_state
         )
-        return np.sqrt(trees.fit(rows, labels).feature_importances_)
+        with np.errstate(invalid="ignore"):  # where no split gains anything they are 0 / 0
+            importances = trees.fit(rows, labels).feature_importances_
+        return np.sqrt(np.nan_to_num(importances).clip(min=0))  # a gain of 0 may round below it
 
     def _distances(self, rows: Floats) -> Floats:
         if self.distance == "squared":

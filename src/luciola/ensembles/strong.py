@@ -53,9 +53,10 @@ def trees(rows: int) -> list[Any]:
 
 def one_against_the_rest(rows: int) -> list[Any]:
     """Each class gets its own, which learns what inputs mark it. So many need fewer landmarks."""
-    is_large = rows > MANY_ROWS
-    machine = KernelMachine("squared", 200) if is_large else KernelMachine("city-block", 500)
-    return [make_pipeline(Standardizer(), machine)]
+    if rows <= MANY_ROWS:
+        return [make_pipeline(Standardizer(), KernelMachine("city-block", 500))]
+    # So few landmarks could miss a rare class altogether.
+    return [make_pipeline(Standardizer(), KernelMachine("squared", 200, per_class=15))]
 
 
 def smooth_models(rows: int) -> list[Any]:

@@ -126,9 +126,7 @@ def _mutate(children: Floats, rate: float, eta: float, stream: Stream) -> None:
     for gene in range(len(genes)):
         if draws[gene] < rate:
             mutated[count] = gene
-            u[count] = draws[gene] / min(
-                rate, 1.0
-            )  # uniform again, given that it is under the rate
+            u[count] = draws[gene] / min(rate, 1.0)  # uniform again, as it fell under the rate
             count += 1
     for n, delta in enumerate(_perturbations(u[:count], eta)):
         genes[mutated[n]] = clip(genes[mutated[n]] + delta)

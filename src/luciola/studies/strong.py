@@ -45,16 +45,17 @@ def entrants(design: Design) -> list[Method]:
 
 
 def as_good(numbers: Numbers, claims: list[Beats]) -> str:
-    """Names the rivals that the test does not tell from the strong hybrid, or finds better."""
-    level = [
-        label(rival)
-        for claim in claims
-        for rival in numbers.methods(claim.key)
-        if not is_ahead(numbers, claim.key, ALL, rival)
-    ]
-    if level:
-        return f"The test over the sets does not find it better than {listed(level)}."
-    return "The test over the sets finds it better than the forest, the SVC and gradient boosting."
+    """Says which of the rivals that ran the test finds it better than, and which not."""
+    rivals: dict[bool, list[str]] = {True: [], False: []}
+    for claim in claims:
+        for rival in numbers.methods(claim.key):
+            rivals[is_ahead(numbers, claim.key, ALL, rival)].append(label(rival))
+    return " ".join(
+        f"The test over the sets {'finds' if ahead else 'does not find'} it better than "
+        f"{listed(names)}."
+        for ahead, names in rivals.items()
+        if names
+    )
 
 
 def prose(numbers: Numbers, design: Design) -> Iterator[str]:
