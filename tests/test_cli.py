@@ -1,5 +1,6 @@
 import multiprocessing
 import os
+import signal
 import subprocess
 import sys
 
@@ -191,3 +192,14 @@ def test_compare_uses_the_cores_that_there_are_and_leaves_no_worker(flowers, mon
 def test_a_worker_that_dies_is_a_plain_error():
     with pytest.raises(LuciolaError, match="--cores 1"), workers(2) as each:
         list(each(lambda name: os._exit(1), ["job"]))
+
+
+@pytest.mark.slow
+def test_workers_leave_ctrl_c_to_their_parent_even_while_they_start():
+    with workers(2) as each:
+        assert signal.SIGINT not in signal.pthread_sigmask(signal.SIG_BLOCK, [])
+        children = multiprocessing.active_children()
+        assert len(children) == 2
+        for child in children:
+            os.kill(child.pid, signal.SIGINT)
+        assert list(each(len, ["job"])) == ["job"]

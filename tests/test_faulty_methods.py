@@ -59,7 +59,7 @@ def test_each_faulty_method_is_named_and_the_rest_get_their_report(cores, tmp_pa
 
 
 @pytest.mark.parametrize("cores", "12")
-def test_a_hung_method_ends_when_the_command_is_killed(cores, tmp_path):
+def test_a_hung_method_ends_when_the_command_is_killed(cores, tmp_path, monkeypatch):
     def is_alive(process):
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
 
@@ -70,6 +70,8 @@ def test_a_hung_method_ends_when_the_command_is_killed(cores, tmp_path):
 
     flags = ["--methods", "authors:Sleeper", "--out", str(tmp_path), "--cores", cores]
     command, children = [sys.executable, "-m", "luciola", *SMALL, *flags], []
+    (scratch := tmp_path / "scratch").mkdir()
+    monkeypatch.setenv("TMPDIR", str(scratch))
     with subprocess.Popen(command, cwd=Path(authors.__file__).parent) as parent:
         while not any("faulthandler" in arguments(child) for child in children):  # the method's
             assert parent.poll() is None
@@ -79,9 +81,11 @@ def test_a_hung_method_ends_when_the_command_is_killed(cores, tmp_path):
     for _ in range(600):
         with suppress(psutil.NoSuchProcess):
             if not any(map(is_alive, children)):
-                return
+                break
         time.sleep(0.1)
-    pytest.fail("A process lives on.")
+    else:
+        pytest.fail("A process lives on.")
+    assert not list(scratch.glob("luciola-*"))
 
 
 def test_the_global_generators_give_the_same_results_in_any_batch(tmp_path, capfd):

@@ -3,6 +3,7 @@
 import gc
 import os
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -10,6 +11,7 @@ from concurrent.futures import as_completed
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from importlib import import_module
+from multiprocessing import resource_tracker
 
 from joblib.externals.loky import ProcessPoolExecutor
 
@@ -27,7 +29,6 @@ def workers(cores: int) -> Iterator[Each]:
         yield _in_turn
         return
     pool = ProcessPoolExecutor(cores, initializer=_prepare, initargs=[os.getpid()], env=_ONE_THREAD)
-    pool.submit(int)  # starts them, so that they load while the caller plans
 
     def side_by_side(step: Callable[[str], object], names: Iterable[str]) -> Iterator[str]:
         started = {pool.submit(step, name): name for name in names}
@@ -36,6 +37,8 @@ def workers(cores: int) -> Iterator[Each]:
             yield started[finished]
 
     try:
+        with _ctrl_c_held_back():
+            pool.submit(int)  # starts them, so that they load while the caller plans
         yield side_by_side
     except BrokenProcessPool:
         raise LuciolaError(
@@ -50,6 +53,20 @@ def _in_turn(step: Callable[[str], object], names: Iterable[str]) -> Iterator[st
     for name in names:
         step(name)
         yield name
+
+
+@contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """Processes that start meanwhile never get it, even before they can say to ignore it."""
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # else the first worker starts it, and that lifts the mask
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
 def _prepare(parent: int) -> None:

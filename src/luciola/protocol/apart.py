@@ -6,6 +6,7 @@ The child appends a line to a file after each run, by which the parent knows tha
 import json
 import os
 import pickle
+import shutil
 import signal
 import subprocess
 import sys
@@ -113,7 +114,7 @@ def work(name: str) -> None:
     """The child's side."""
     folder, lifeline = Path(name), os.dup(0)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    threading.Thread(target=_die_with_parent, args=[lifeline], daemon=True).start()
+    threading.Thread(target=_die_with_parent, args=[lifeline, folder], daemon=True).start()
     end: dict[str, Any] = {}
     try:
         job, results, is_timed = pickle.loads((folder / _JOB).read_bytes())
@@ -135,6 +136,7 @@ def work(name: str) -> None:
     last_resort.start()
 
 
-def _die_with_parent(lifeline: int) -> None:
+def _die_with_parent(lifeline: int, folder: Path) -> None:
     os.read(lifeline, 1)  # the parent never writes, so this returns when it is gone
+    shutil.rmtree(folder, ignore_errors=True)
     _kill(os.getpid())
