@@ -101,7 +101,9 @@ class Rules:
         sets = [(RESULTS / s.file).with_suffix(".json") for s in self.plan.jobs[job].datasets]
         pending = self.rerun_unless(self.plan.job_is_done(job) and not self._is_forced(job))
         earlier = map(self.plan.job_file, self.plan.jobs[job].after)
-        return [*sets, *earlier, *pending, *(compiled if pending else [])]
+        # scikit-learn's classifiers use no kernel, so they keep the other cores busy meanwhile.
+        waits = any(not m.source.startswith("sklearn.") for m in self.plan.jobs[job].methods)
+        return [*sets, *earlier, *pending, *(compiled if pending and waits else [])]
 
     def stage_inputs(self, name: str) -> list[Path]:
         stage = self.plan.stages[name]

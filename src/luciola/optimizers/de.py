@@ -7,9 +7,8 @@ optimization over continuous spaces, Journal of Global Optimization 11, 341-359.
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import differential_evolution
 
-from luciola.errors import require_count, require_number
+from luciola.errors import require_count, require_library, require_number
 from luciola.optimizers.problem import Problem
 
 
@@ -27,8 +26,11 @@ class DifferentialEvolution:
     def __post_init__(self) -> None:
         require_count("population", self.population, 5)
         require_number("recombination", self.recombination, 0, 1)
+        require_library("scipy.optimize", "de")  # a third of a second that other jobs are spared
 
     def search(self, problem: Problem, rng: np.random.Generator) -> None:
+        from scipy.optimize import differential_evolution
+
         while True:
             differential_evolution(
                 lambda columns: problem.evaluate(columns.T),
