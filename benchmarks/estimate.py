@@ -13,6 +13,7 @@ from luciola.protocol.building import make_classifier
 from luciola.protocol.warm_up import compile_kernels
 
 NAMES = ["fa", "pso", "random-forest", "svc", "logistic-regression", "hybrid"]
+NAMES += ["hybrid-strong", "gradient-boosting"]
 SHAPES = [(2_000, 20, 3), (2_000, 200, 10), (8_000, 10, 2), (8_000, 50, 5)]
 
 compile_kernels(METHODS[name] for name in NAMES)

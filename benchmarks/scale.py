@@ -35,6 +35,7 @@ MODELS = {
     "hybrid, strong": luciola.HybridEnsembleClassifier("strong"),
     "random forest": RandomForestClassifier(),
 }
+TIMED_INSIDE = ["hybrid, logistic", "hybrid, default"]  # `time_in_learners` knows their learners
 
 
 def measure(name: str, count: int, inputs: int) -> str:
@@ -53,7 +54,7 @@ def measure(name: str, count: int, inputs: int) -> str:
     model.predict(rows)
     predict = time.process_time() - start - fit
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    own = f", own {1 - learners / fit:.0%}" if "hybrid" in name else ""
+    own = f", own {1 - learners / fit:.0%}" if name in TIMED_INSIDE else ""
     return f"{fit:.3g} + {predict:.2g} s, {megabytes:.0f} MB{own}"
 
 

@@ -54,6 +54,10 @@ def fit_seconds(
     if method.is_optimizer:
         objective = 5e-11 * passes * rows * (inputs + 4)
         return seconds + budget * (objective + move_seconds(method, classes * inputs))
+    if method.name == "gradient-boosting":  # a tree for each class, soon at its full size
+        return seconds + classes * inputs * (6e-6 * min(rows, 2_000) + 1e-6 * rows)
+    if method.name == "hybrid-strong":  # a kernel machine for each class
+        seconds += 2e-3 * classes * min(rows, 500)
     trees, regressions, svms = _LEARNERS.get(method.name.removesuffix("-prose"), _FOREST)
     tree = 0.001 + 4.5e-8 * rows * log2(rows + 1) * sqrt(inputs)
     regression = 0.01 + 6e-8 * rows * inputs * classes
