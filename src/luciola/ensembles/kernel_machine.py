@@ -31,8 +31,8 @@ _BATCH = 2_000
 class KernelMachine(ClassifierMixin, BaseEstimator):
     """The kernel is exp(-GAMMA d / mean d), where d is the `distance`, "squared" or "city-block".
 
-    Each input is first stretched by the root of its importance to a few extremely randomised
-    trees, so that idle inputs do not blur the distances. The landmarks are drawn at random,
+    Each input is first stretched by the root of its importance to some extremely randomised
+    `trees`, so that idle inputs do not blur the distances. The landmarks are drawn at random,
     `per_class` from each class first. It expects clean arrays, as an ensemble gives them.
     """
 
@@ -41,11 +41,13 @@ class KernelMachine(ClassifierMixin, BaseEstimator):
         distance: str = "squared",
         landmarks: int = 1_000,
         per_class: int = 0,
+        trees: int = 20,
         random_state: int | None = None,
     ) -> None:
         self.distance = distance
         self.landmarks = landmarks
         self.per_class = per_class
+        self.trees = trees
         self.random_state = random_state
 
     def fit(self, X: Floats, y: NDArray[Any], sample_weight: Floats | None = None) -> Self:
@@ -97,7 +99,7 @@ class KernelMachine(ClassifierMixin, BaseEstimator):
 
     def _stretch(self, rows: Floats, labels: Ints) -> Floats:
         trees = ExtraTreesClassifier(
-            20, max_features=0.5, min_samples_leaf=2, random_state=self.random_state
+            self.trees, max_features=0.5, min_samples_leaf=2, random_state=self.random_state
         )
         with np.errstate(invalid="ignore"):  # where no split gains anything they are 0 / 0
             importances = trees.fit(rows, labels).feature_importances_
@@ -109,7 +111,9 @@ class KernelMachine(ClassifierMixin, BaseEstimator):
         return cdist(rows * self.stretch_, self.landmarks_, "cityblock")
 
     def _kernel(self, rows: Floats) -> Floats:
-        return np.exp(-self.rate_ * self._distances(rows))
+        exponents = self._distances(rows)
+        exponents *= -self.rate_  # in place, since new memory costs as much as the arithmetic
+        return np.exp(exponents, out=exponents)
 
 
 def _brier(scores: Floats, truth: Floats) -> float:

@@ -52,11 +52,11 @@ def trees(rows: int) -> list[Any]:
 
 
 def one_against_the_rest(rows: int) -> list[Any]:
-    """Each class gets its own, which learns what inputs mark it. So many need fewer landmarks."""
+    """Each class gets its own, which learns what inputs mark it. So many must be small."""
     if rows <= MANY_ROWS:
         return [make_pipeline(Standardizer(), KernelMachine("city-block", 500))]
     # So few landmarks could miss a rare class altogether.
-    return [make_pipeline(Standardizer(), KernelMachine("squared", 200, per_class=15))]
+    return [make_pipeline(Standardizer(), KernelMachine("squared", 200, per_class=15, trees=8))]
 
 
 def smooth_models(rows: int) -> list[Any]:
