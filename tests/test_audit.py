@@ -66,6 +66,7 @@ def test_the_sums_of_distances_on_iris():
         assert b"Overfull" not in log
 
 
+@pytest.mark.slow
 def test_error_rates_meet_the_splits_of_the_study_of_the_published_figures():
     found = audited(
         "dataset,measure,value,runs\nbalance,cep,14.10,\nbalance,accuracy,85.90,\n"
@@ -80,6 +81,7 @@ def test_error_rates_meet_the_splits_of_the_study_of_the_published_figures():
     assert (study["fa finding"], study["pso finding"]) == ("rare", "ordinary")
 
 
+@pytest.mark.slow
 def test_a_users_file_is_the_set_and_the_flags_give_the_protocol():
     wine = load_dataset("wine")
     wine.data.assign(grape=wine.target).to_csv("my wine.csv", index=False)

@@ -35,6 +35,7 @@ def test_every_configuration_key_and_public_name_is_documented():
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/api.md", "docs/own-method.md"])
+@pytest.mark.slow
 def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)

@@ -32,6 +32,7 @@ def verdict(words, runs):
 
 
 @pytest.mark.parametrize(("gain", "expected"), GAINS)
+@pytest.mark.slow
 def test_each_claim_of_beating_others(gain, expected):
     beaten = LEVEL + 5 + np.arange(13)
     parts = dict.fromkeys(BASE_LEARNERS + ENSEMBLES, beaten)

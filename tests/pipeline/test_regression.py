@@ -33,6 +33,7 @@ def plan(project, monkeypatch):
         ("README.md", r"(\| Exact \| \**)", r"\g<1>1", "stale: README.md"),
     ],
 )
+@pytest.mark.slow
 def test_each_kind_of_drift_fails_and_accept_mends_it(file, pattern, replacement, message, plan):
     Path(file).write_text(re.sub(pattern, replacement, Path(file).read_text(), count=1))
     with pytest.raises(LuciolaError, match=message):

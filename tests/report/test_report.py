@@ -93,6 +93,7 @@ def test_the_committed_tables_fit_a_plain_article(tmp_path):
     assert "Overfull" not in compile_article(body, tmp_path)
 
 
+@pytest.mark.slow
 def test_drawing_twice_gives_the_same_bytes(files, monkeypatch):
     monkeypatch.setenv("SOURCE_DATE_EPOCH", "86400")  # what a date in a file would be taken from
     assert hostile_study() == files
@@ -107,6 +108,7 @@ def test_drawing_twice_gives_the_same_bytes(files, monkeypatch):
         ({"svc": [5]}, 1, "one set only"),
     ],
 )
+@pytest.mark.slow
 def test_too_little_to_test_gives_a_plain_statement(means, splits, statement):
     texts = {
         n: text
