@@ -1,10 +1,12 @@
 """Users' methods that misbehave are named, and cost no other method its result."""
 
+import signal
 import subprocess
 import sys
 import time
 import warnings
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import authors
@@ -59,7 +61,8 @@ def test_each_faulty_method_is_named_and_the_rest_get_their_report(cores, tmp_pa
 
 
 @pytest.mark.parametrize("cores", "12")
-def test_a_hung_method_ends_when_the_command_is_killed(cores, tmp_path, monkeypatch):
+@pytest.mark.parametrize("how", ["SIGKILL", "SIGINT"])
+def test_a_hung_method_ends_when_the_command_is_killed(how, cores, tmp_path, monkeypatch):
     def is_alive(process):
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
 
@@ -72,12 +75,14 @@ def test_a_hung_method_ends_when_the_command_is_killed(cores, tmp_path, monkeypa
     command, children = [sys.executable, "-m", "luciola", *SMALL, *flags], []
     (scratch := tmp_path / "scratch").mkdir()
     monkeypatch.setenv("TMPDIR", str(scratch))
-    with subprocess.Popen(command, cwd=Path(authors.__file__).parent) as parent:
+    # A shell's background jobs inherit a deafness to Ctrl-C.
+    listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, cwd=Path(authors.__file__).parent, preexec_fn=listen) as parent:
         while not any("faulthandler" in arguments(child) for child in children):  # the method's
             assert parent.poll() is None
             time.sleep(0.1)
             children = psutil.Process(parent.pid).children(recursive=True)
-        parent.kill()
+        parent.send_signal(signal.Signals[how])
     for _ in range(600):
         with suppress(psutil.NoSuchProcess):
             if not any(map(is_alive, children)):

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import shutil
 import signal
 import sys
 import threading
@@ -12,6 +13,7 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from importlib import import_module
 from multiprocessing import resource_tracker
+from tempfile import mkdtemp
 
 from joblib.externals.loky import ProcessPoolExecutor
 
@@ -28,7 +30,13 @@ def workers(cores: int) -> Iterator[Each]:
     if cores == 1:
         yield _in_turn
         return
-    pool = ProcessPoolExecutor(cores, initializer=_prepare, initargs=[os.getpid()], env=_ONE_THREAD)
+    scratch = mkdtemp(prefix="luciola-")  # a killed worker cannot remove its own temporary files
+    pool = ProcessPoolExecutor(
+        cores,
+        initializer=_prepare,
+        initargs=[os.getpid(), scratch],
+        env=_ONE_THREAD | {"TMPDIR": scratch},
+    )
 
     def side_by_side(step: Callable[[str], object], names: Iterable[str]) -> Iterator[str]:
         started = {pool.submit(step, name): name for name in names}
@@ -47,6 +55,7 @@ def workers(cores: int) -> Iterator[Each]:
         ) from None
     finally:
         pool.shutdown(kill_workers=True)
+        shutil.rmtree(scratch, ignore_errors=True)
 
 
 def _in_turn(step: Callable[[str], object], names: Iterable[str]) -> Iterator[str]:
@@ -69,16 +78,17 @@ def _ctrl_c_held_back() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
-def _prepare(parent: int) -> None:
+def _prepare(parent: int, scratch: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C, and ends them
-    threading.Thread(target=_die_with, args=[parent], daemon=True).start()
+    threading.Thread(target=_die_with, args=[parent, scratch], daemon=True).start()
     gc.set_threshold(100_000)  # imports make a great many objects, and none of them is garbage
     for module in ("luciola.drivers.steps", "luciola.protocol.warm_up", "luciola.ensembles.hybrid"):
         import_module(module)
     gc.freeze()
 
 
-def _die_with(parent: int) -> None:
+def _die_with(parent: int, scratch: str) -> None:
     while os.getppid() == parent:
         time.sleep(0.5)
+    shutil.rmtree(scratch, ignore_errors=True)
     os._exit(1)
