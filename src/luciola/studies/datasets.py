@@ -47,7 +47,7 @@ def datasets_table(numbers: Numbers, design: Design) -> Table:
 
 def prose(numbers: Numbers, design: Design) -> Iterator[str]:
     yield (
-        "We worked from the paper's abstract and one of its pages, and from one section of the "
+        "We worked from the paper's abstract and one of its pages, and one section of the "
         "thesis. The abstract sets FA against ABC, PSO and nine other methods, and concludes only "
         "that FA clusters efficiently; that FA comes out ahead is our reading of it. SRFA, and "
         "RFA without its scattering, are our reconstructions from the abstract of Pandit et al. "
@@ -65,14 +65,13 @@ def prose(numbers: Numbers, design: Design) -> Iterator[str]:
         "input."
     )
     yield (
-        "A centroid method has one centroid for each class and sends a row to the nearest. An "
-        f"optimizer searches for all of them at once, with {design.settings['budget']:,} "
+        f"An optimizer searches for all the centroids at once, with {design.settings['budget']:,} "
         "evaluations of Eq. 7. The built-in optimizers' settings were chosen on made-up data."
     )
     if design.has("hybrid"):
         yield (
-            "The hybrid is a weighted sum of the confidences of a complementary, a class-specific "
-            "and a clustered ensemble, with weights fitted out of fold on the training rows. Its "
+            "The hybrid sums the confidences of a complementary, a class-specific and a clustered "
+            "ensemble, with weights fitted out of fold on the training rows. Its "
             "mix of a tree, a logistic regression and an SVM was preferred to trees alone after "
             "both had been seen on the benchmark sets, which flatters it a little. Random forest, "
             "SVC and logistic regression have scikit-learn's default settings."

@@ -133,15 +133,13 @@ FA_FINDS_MINIMUM = FindsMinimum("fa", place=20)
 def prose(numbers: Numbers, design: Design) -> Iterator[str]:
     text = (
         "Eq. 7 is convex and splits by class, so its exact minimum is each class's geometric "
-        "median, and every optimizer can be measured against it."
+        "median."
     )
     if (bound := numbers.get("certificate", ALL, "exact", "largest")) is not None:
         text += (
             f" The solver's proven relative error is at most {scientific(bound)} on these splits."
         )
-    total = len(numbers.datasets("gap"))
-    solved = [f"{label(m)} {solved_count(numbers, m)}" for m in numbers.methods("gap")]
-    yield text + (f" Sets solved, of {total}: {listed(solved)}." if solved else "")
+    yield text
 
 
 STUDY = Study(

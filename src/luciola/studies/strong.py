@@ -74,7 +74,6 @@ STUDY = Study(
     place=59,
     experiments=[Experiment(MAIN, entrants, "side_splits")],
     exhibits=[TABLE],
-    main_text=[f"tables/{TABLE.name}"],
     prose=prose,
     claims=CLAIMS,
     is_extended=True,

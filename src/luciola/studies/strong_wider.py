@@ -30,7 +30,6 @@ STUDY = Study(
     configuration="wider.yaml",
     experiments=[Experiment(MAIN, strong.entrants)],
     exhibits=[TABLE],
-    main_text=[f"tables/{TABLE.name}"],
     prose=prose,
     readings=lambda design: CLAIMS,
     is_extended=True,

@@ -105,7 +105,7 @@ def prose(numbers: Numbers, design: Design) -> Iterator[str]:
     yield (
         f"We ran Weka {listed(numbers.methods('weka_version'))} with its default settings on "
         f"{design.splits_in_words()} of the main comparison. It gets the columns unscaled, "
-        f"with nominal ones and missing cells as they are. {_WHICH} {RECALLED}"
+        "with nominal ones and missing cells as they are."
     )
 
 
