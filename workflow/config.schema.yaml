@@ -38,6 +38,8 @@ properties:
         drop: {$ref: "#/$defs/words"}
         nominal: {$ref: "#/$defs/words"}
         numeric: {$ref: "#/$defs/words"}
+        groups: {type: [string, integer]}
+        no_groups: {type: boolean}
   metric: {enum: [cep, balanced-accuracy, macro-f1]}
   splits: {$ref: "#/$defs/count"}
   train_share: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1}

@@ -42,6 +42,8 @@ class ReadOptions:
     drop: Sequence[str] = ()
     nominal: Sequence[str] = ()
     numeric: Sequence[str] = ()
+    groups: str | None = None
+    no_groups: bool = False
     sha256: str | None = None
     needs_target: bool = True
 

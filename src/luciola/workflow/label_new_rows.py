@@ -7,19 +7,13 @@ from dataclasses import replace
 from itertools import chain, count
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
 from luciola._util.files import require_writable
 from luciola._util.output_folder import OutputFolder
-from luciola._util.seeding import seed_names, seeded_copy, seeded_globals
-from luciola.analysis.design import Design
 from luciola.datasets.catalogue import CATALOGUE, TARGET
-from luciola.datasets.levels import encode, find_levels
 from luciola.datasets.loading import load_dataset
 from luciola.datasets.options import PER_FILE_OPTIONS, ReadOptions, check_file
-from luciola.datasets.prepared import PreparedData
 from luciola.datasets.readers.labelled_table import (
     Layout,
     Reading,
@@ -28,15 +22,10 @@ from luciola.datasets.readers.labelled_table import (
     read_labelled_table,
 )
 from luciola.datasets.readers.new_rows import NewRows, read_new_rows
-from luciola.datasets.scaling import Preprocessing, Scaling
-from luciola.errors import LuciolaError, in_one_line
-from luciola.experiments.method_loading import make_classifier
-from luciola.experiments.prediction_checks import checked_predictions
-from luciola.experiments.resampling import seed_from
-from luciola.methods import Method
-from luciola.report.wording import label
+from luciola.errors import LuciolaError
 from luciola.workflow.configuration.method_entries import methods_of
 from luciola.workflow.configuration.settings import Settings
+from luciola.workflow.fit_on_all_rows import fit_and_predict
 
 # What a spreadsheet would take for a formula. A sign alone, or a number, is none.
 _FORMULA = re.compile(r"^(?=[=@].|[+-](?![\d.,' ]*(?:[eE][+-]?\d+)?%?$))", re.DOTALL)
@@ -71,7 +60,7 @@ def label_new_rows(
         raise LuciolaError(message) from None
     print("\n  ".join([f"Read {new}:", *rows.notes]), file=sys.stderr)
 
-    labels = _fit_and_predict(method, settings, reading, rows.data)
+    labels = fit_and_predict(method, settings, reading, rows.data)
     outputs.write(out.name, _as_csv(rows, labels))
     tally = listed(f"{name} ({size})" for name, size in labels.value_counts().items())
     print(f"Wrote {out}, with {len(labels)} row(s) labelled: {tally}")
@@ -96,30 +85,6 @@ def _training_rows(options: ReadOptions) -> Reading:
     found = load_dataset(options.file)
     layout = Layout(replace(options, target=TARGET), [*found.data, TARGET], {})
     return Reading(found.data, found.target, [f"columns: {listed(found.data, 50)}"], layout)
-
-
-def _fit_and_predict(
-    method: Method, settings: Settings, reading: Reading, new: pd.DataFrame
-) -> pd.Series:
-    """Return each new row's class. The rows are ordered, preprocessed and fitted as in a study."""
-    data = PreparedData.from_frame(reading.data, reading.target)
-    scaling = Scaling(data.values, data.nominal, Preprocessing(settings["scaling"]))
-    inputs = scaling(data.values)
-    new_inputs = scaling(encode(new, find_levels(reading.data)))
-    print(f"Fitting {label(method.name)} on {len(inputs):,} rows", file=sys.stderr)
-
-    template = make_classifier(method, Design(settings, [method]).count(method.budget))
-    seed = seed_from(settings["seed"], data.fingerprint(), method.family)
-    model = seeded_copy(template, seed_names(template), seed)
-    try:
-        with threadpool_limits(1), seeded_globals(seed, model):
-            model.fit(inputs, data.labels)
-            codes = checked_predictions(model, new_inputs, len(data.classes))
-    except Exception as error:  # as in a study, a method's failure is named and not traced
-        raise LuciolaError(f"{method.name} failed: {in_one_line(error)}") from None
-    if not np.isin(codes, data.labels).all():
-        raise LuciolaError(f"{method.name} predicts values that are none of the classes.")
-    return pd.Series(data.classes[codes.astype(int)], new.index)
 
 
 def _as_csv(rows: NewRows, labels: pd.Series) -> str:

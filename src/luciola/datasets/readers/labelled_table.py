@@ -41,6 +41,10 @@ class Reading:
     notes: list[str]
     """How the file was read, and what was left out. Some start with WARNING."""
     layout: Layout
+    subjects: pd.Series | None = None
+    """The column that tells whose each row is, such as a patient's number. It is no input."""
+    lines: pd.Index | None = None
+    """Each row's line in the file."""
 
 
 @contextmanager
@@ -112,6 +116,10 @@ def _read(sheet: Sheet, options: ReadOptions) -> Reading:
         labels = as_levels(target).reset_index(drop=True)
         _check_classes(labels, target in declared | nominal, notes)
 
+    lines = next(iter(table.values())).index
+    subjects = None
+    if options.groups is not None:
+        subjects = columns.as_text(table.pop(find(options.groups, names))).reset_index(drop=True)
     chosen = numeric | nominal
     text = [n for n in table if table[n].dtype == "str" and n not in nominal - numeric]
     text = [name for name in text if name in numeric or name not in declared]
@@ -143,7 +151,7 @@ def _read(sheet: Sheet, options: ReadOptions) -> Reading:
         raise LuciolaError(f"No column is left to classify by ({'; '.join(notes)}).")
     data = pd.DataFrame(features, copy=False).reset_index(drop=True)
     layout = Layout(options, names, styles, sheet.delimiter)
-    return Reading(data, labels, _summary(data, labels) + notes, layout)
+    return Reading(data, labels, _summary(data, labels) + notes, layout, subjects, lines)
 
 
 def for_labels(options: ReadOptions) -> ReadOptions:

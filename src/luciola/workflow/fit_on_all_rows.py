@@ -1,0 +1,45 @@
+"""Fits one method on all of a file's rows, and gives other rows their classes."""
+
+import sys
+
+import numpy as np
+import pandas as pd
+from threadpoolctl import threadpool_limits
+
+from luciola._util.seeding import seed_names, seeded_copy, seeded_globals
+from luciola.analysis.design import Design
+from luciola.datasets.levels import encode, find_levels
+from luciola.datasets.prepared import PreparedData
+from luciola.datasets.readers.labelled_table import Reading
+from luciola.datasets.scaling import Preprocessing, Scaling
+from luciola.errors import LuciolaError, in_one_line
+from luciola.experiments.method_loading import make_classifier
+from luciola.experiments.prediction_checks import checked_predictions
+from luciola.experiments.resampling import seed_from
+from luciola.methods import Method
+from luciola.report.wording import label
+from luciola.workflow.configuration.settings import Settings
+
+
+def fit_and_predict(
+    method: Method, settings: Settings, reading: Reading, new: pd.DataFrame
+) -> pd.Series:
+    """Return each new row's class. The rows are ordered, preprocessed and fitted as in a study."""
+    data = PreparedData.from_frame(reading.data, reading.target)
+    scaling = Scaling(data.values, data.nominal, Preprocessing(settings["scaling"]))
+    inputs = scaling(data.values)
+    new_inputs = scaling(encode(new, find_levels(reading.data)))
+    print(f"Fitting {label(method.name)} on {len(inputs):,} rows", file=sys.stderr)
+
+    template = make_classifier(method, Design(settings, [method]).count(method.budget))
+    seed = seed_from(settings["seed"], data.fingerprint(), method.family)
+    model = seeded_copy(template, seed_names(template), seed)
+    try:
+        with threadpool_limits(1), seeded_globals(seed, model):
+            model.fit(inputs, data.labels)
+            codes = checked_predictions(model, new_inputs, len(data.classes))
+    except Exception as error:  # as in a study, a method's failure is named and not traced
+        raise LuciolaError(f"{method.name} failed: {in_one_line(error)}") from None
+    if not np.isin(codes, data.labels).all():
+        raise LuciolaError(f"{method.name} predicts values that are none of the classes.")
+    return pd.Series(data.classes[codes.astype(int)], new.index)
