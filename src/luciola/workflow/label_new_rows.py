@@ -4,10 +4,7 @@ import re
 import sys
 from collections.abc import Mapping
 from dataclasses import replace
-from itertools import chain, count
 from pathlib import Path
-
-import pandas as pd
 
 from luciola._util.files import require_writable
 from luciola._util.output_folder import OutputFolder
@@ -21,14 +18,12 @@ from luciola.datasets.readers.labelled_table import (
     listed,
     read_labelled_table,
 )
-from luciola.datasets.readers.new_rows import NewRows, read_new_rows
+from luciola.datasets.readers.new_rows import read_new_rows
 from luciola.errors import LuciolaError
 from luciola.workflow.configuration.method_entries import methods_of
 from luciola.workflow.configuration.settings import Settings
 from luciola.workflow.fit_on_all_rows import fit_and_predict
-
-# What a spreadsheet would take for a formula. A sign alone, or a number, is none.
-_FORMULA = re.compile(r"^(?=[=@].|[+-](?![\d.,' ]*(?:[eE][+-]?\d+)?%?$))", re.DOTALL)
+from luciola.workflow.labelled_rows import labelled_csv
 
 
 def label_new_rows(
@@ -61,7 +56,7 @@ def label_new_rows(
     print("\n  ".join([f"Read {new}:", *rows.notes]), file=sys.stderr)
 
     labels = fit_and_predict(method, settings, reading, rows.data)
-    outputs.write(out.name, _as_csv(rows, labels))
+    outputs.write(out.name, labelled_csv(rows.cells, "predicted", labels, rows.numeric_positions))
     tally = listed(f"{name} ({size})" for name, size in labels.value_counts().items())
     print(f"Wrote {out}, with {len(labels)} row(s) labelled: {tally}")
 
@@ -85,24 +80,3 @@ def _training_rows(options: ReadOptions) -> Reading:
     found = load_dataset(options.file)
     layout = Layout(replace(options, target=TARGET), [*found.data, TARGET], {})
     return Reading(found.data, found.target, [f"columns: {listed(found.data, 50)}"], layout)
-
-
-def _as_csv(rows: NewRows, labels: pd.Series) -> str:
-    """Return the new file's cells as they were, with one more column for the labels."""
-    names = chain(["predicted"], (f"predicted ({number})" for number in count(2)))
-    name = next(name for name in names if name not in rows.cells)
-    if name != "predicted":
-        print(f"It has a column 'predicted' already, so the new one is {name!r}.", file=sys.stderr)
-    columns = [column for _, column in rows.cells.assign(**{name: labels}).items()]
-    for index, column in enumerate(columns):
-        if index not in rows.numeric_positions and not pd.api.types.is_numeric_dtype(column):
-            columns[index] = column.astype(object).map(_not_a_formula, na_action="ignore")
-    table = pd.concat(columns, axis=1).rename(columns=_not_a_formula)
-    return table.to_csv(
-        index=False, lineterminator="\n", float_format=lambda value: str(value).removesuffix(".0")
-    )
-
-
-def _not_a_formula(cell: object) -> object:
-    """Put an apostrophe before text that a spreadsheet would run."""
-    return _FORMULA.sub("'", cell) if isinstance(cell, str) else cell
