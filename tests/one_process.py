@@ -9,6 +9,7 @@ Snakemake itself decides, and use this for the rest.
 import sys
 
 from luciola.errors import exit_on_error
+from luciola.origins import WORKFLOW
 from luciola.workflow.configuration.settings import resolve
 from luciola.workflow.local_run import carry_out
 from luciola.workflow.snakemake.launch import plan_for
@@ -18,7 +19,7 @@ from luciola.workflow.snakemake.steps import STEPS
 def carried_out(*targets, **changes):
     """Run the plan of the working folder up to its report, and return it."""
     plan = plan_for(resolve(changes), targets)
-    carry_out(plan, cores=1, rerun=[], shortcuts="")
+    carry_out(plan, WORKFLOW, cores=1, rerun=[], shortcuts="", replace=True)
     return plan
 
 

@@ -3,6 +3,8 @@ rerun-incomplete: true
 # Luciola's receipts say what is out of date. Snakemake's other triggers would restart the jobs
 # that configurations share.
 rerun-triggers: [mtime]
+# Luciola locks the folder itself, and unlike Snakemake's lock, that one ends with the process.
+nolock: true
 show-failed-logs: true
 scheduler: greedy
 quiet: [reason, host]

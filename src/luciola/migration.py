@@ -4,7 +4,10 @@ This is the only code that knows an earlier release. Configurations need no conv
 still read, and `config.yaml` fills in those that a file lacks.
 """
 
+import json
+import re
 import sys
+from html import unescape
 from importlib import import_module
 from importlib.machinery import ModuleSpec
 from pathlib import Path
@@ -25,6 +28,11 @@ _MOVED_MODULES = {
     "luciola.datasets.own": "luciola.datasets.readers.labelled_table",
 }
 """The modules that a pickle of format 2 may name, and where their classes are."""
+_LISTING = ".generated"
+_STUDY_FILES = [
+    *("report.html", "runs.csv", "numbers.csv", "paper.tex", "paper.pdf", "paper.log"),
+    *("proposed.tex", "proposed.pdf", "proposed.log"),
+]
 
 
 def upgrade_folder(folder: Path) -> None:
@@ -33,8 +41,7 @@ def upgrade_folder(folder: Path) -> None:
     Format 1 listed them by name alone. So an edit to one does not show, and a copy of each is
     kept in .luciola/format-1/. Any other folder is left as it is.
     """
-    listing = folder / ".generated"
-    names = _outputs_of_format_1(listing)
+    names = outputs_of_format_1(folder)
     if not names:
         return
     # Outside a clone, the main job had copied its tables and figures to above results/main.
@@ -53,11 +60,12 @@ def upgrade_folder(folder: Path) -> None:
             OutputFolder(above).adopt(name)
         outputs.adopt(name)
     outputs.discard(name for name in names if name.startswith("readme/"))  # a receipt holds these
-    listing.unlink()
+    (folder / _LISTING).unlink()
 
 
-def _outputs_of_format_1(listing: Path) -> set[str]:
-    """Return the names in the list, and the outputs that format 1 left off it."""
+def outputs_of_format_1(folder: Path) -> set[str]:
+    """Return the names in the folder's list, and the outputs that format 1 left off it."""
+    listing = folder / _LISTING
     if not listing.is_file():
         return set()
     lines = listing.read_text("utf-8", "replace").splitlines()
@@ -67,6 +75,38 @@ def _outputs_of_format_1(listing: Path) -> set[str]:
     if listing.with_name("report.log").exists():  # the workflow's folder, and not `compare`'s
         return names | {"plan.json", "paper.pdf", "paper.log"}
     return names | {"results/plan.json"}
+
+
+def unrecorded_origin(folder: Path) -> dict[str, Any] | None:
+    """Work out which command filled a folder that has no record of it, and from which sets.
+
+    The answer has the fields of an `Origin`. The first two releases kept no such record.
+    """
+
+    def origin(command: str, sets: list[str], outputs: list[str]) -> dict[str, Any]:
+        return {"command": command, "sources": [{"name": s} for s in sets], "outputs": outputs}
+
+    outputs = OutputFolder(folder)
+    page = (folder / "report.html").read_text("utf-8") if outputs.owns("report.html") else ""
+    title = re.search("<title>Audit of (.*)</title>", page)
+    if title or (outputs.owns("audit.csv") and not page):
+        files = ["report.html", "audit.csv", "audit.tex", "letter.md"]
+        return origin("audit", [unescape(title[1])] if title else [], files)
+
+    exhibits = [
+        f"{kind}/{path.name}" for kind in ("tables", "figures") for path in folder.glob(f"{kind}/*")
+    ]
+    for place in ("results/plan.json", "plan.json", "results/main/plan.json"):
+        try:
+            plan = json.loads((folder / place).read_bytes())
+            sets = [dataset["name"] for dataset in plan["design"]["datasets"]]
+            clusters = all(job["description"].startswith("runs/cluster") for job in plan["jobs"])
+        except (OSError, ValueError, KeyError, TypeError):
+            continue
+        if place == "results/plan.json":
+            return origin("cluster" if clusters else "compare", sets, _STUDY_FILES + exhibits)
+        return origin("reproduce", sets, _STUDY_FILES + exhibits)
+    return None
 
 
 def upgrade_preprocessor(state: dict[str, Any]) -> dict[str, Any]:

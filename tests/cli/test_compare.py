@@ -137,7 +137,7 @@ def test_compare_refuses_to_replace_the_users_files(flowers, tmp_path, capsys):
 def test_compare_does_not_replace_its_own_input(flowers, capsys):
     main(["compare", "iris", "--out", "out", *SMALL])
     with pytest.raises(SystemExit, match="1"):
-        main(["compare", "out/runs.csv", "--target", "method", "--out", "out", *SMALL])
+        main(["compare", "out/runs.csv", "--target", "method", "--out", "out", "--replace", *SMALL])
     assert "would replace out/runs.csv" in capsys.readouterr().err
 
 

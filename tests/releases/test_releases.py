@@ -117,6 +117,30 @@ def test_predictions_of_format_2_are_written_again():
     assert Path("predicted.csv").read_text() == old
 
 
+@pytest.mark.parametrize(
+    ("release", "out", "command", "maker"),
+    [
+        ("released", "out", "cluster iris", "compare` on iris, insects"),
+        ("released", "out", "audit table.csv --measure distance", "compare` on iris, insects"),
+        ("released-2", "out", "cluster wine", "compare` on wine, insects"),
+        ("released-2", "out", "compare iris", "compare` on wine, insects"),
+        ("released-2", "clusters", "compare iris", "cluster` on iris"),
+        ("released-2", "audit", "reproduce", "audit` on claims.csv"),
+        ("released-2", "audit", "audit table.csv --measure distance", "audit` on claims.csv"),
+    ],
+)
+def test_a_releases_folder_is_kept_from_other_commands_and_data(
+    release, out, command, maker, copy_of, monkeypatch, capsys
+):
+    monkeypatch.chdir(copy_of(release))
+    Path("table.csv").write_text("dataset,Theirs\nIris,96.66\n")
+    before = {path: path.is_file() and path.read_bytes() for path in Path().rglob("*")}
+    with pytest.raises(SystemExit, match="1"):
+        main([*command.split(), "--out", out])
+    assert f"`luciola {maker}: {out}/report.html" in capsys.readouterr().err
+    assert {path: path.is_file() and path.read_bytes() for path in Path().rglob("*")} == before
+
+
 def store(folder, **columns):
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "runs.csv").write_text(to_csv(pd.DataFrame({"format": 1} | columns)))

@@ -53,7 +53,6 @@ def forget_results(root):
 def recover(root, reference):
     assert committed(root) == reference, "the fault damaged a committed file"
     done = len(list(root.glob("results/runs/*/*/*.jsonl")))
-    finish(root, "--unlock")
     finish(root, "all", "check")
     assert committed(root) == reference, "the next run gave other tables"
     return f"{done} jobs were done, and the next run gave the same numbers"

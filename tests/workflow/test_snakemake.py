@@ -147,7 +147,7 @@ def test_damaged_results_are_redone_with_no_help_from_snakemakes_records(project
     assert [rule for rule in job_counts(project.snakemake("-n")) if "run_" in rule] == ["run_fa"]
 
 
-def test_a_run_on_one_core_that_is_killed_goes_on_after_one_unlock(project):
+def test_a_run_on_one_core_that_is_killed_leaves_no_lock_and_goes_on(project):
     before = project.committed()
     project.forget_results()
     process = project.start(cores=1)
@@ -156,7 +156,6 @@ def test_a_run_on_one_core_that_is_killed_goes_on_after_one_unlock(project):
     time.sleep(0.5)
     os.killpg(process.pid, signal.SIGKILL)
     process.communicate()
-    project.snakemake("--unlock")
     assert "numbers agree" in project.snakemake("all", "check", cores=1)
     assert project.committed() == before
 
@@ -266,7 +265,7 @@ def test_a_users_method_runs_alone_and_its_failure_costs_no_other_result(project
 def test_reproduce_among_the_users_files(project):
     command = ["-m", "luciola", "reproduce", "--out", "out", "--cores", "2"]
     write(mine := project.root / "out/tables/cep.tex", "mine")
-    assert "would replace tables/cep.tex" in project.python(*command, fails=True)
+    assert "would replace out/tables/cep.tex" in project.python(*command, fails=True)
     assert not [*project.root.glob("out/results/runs/main/fa")]
     mine.rename(mine := mine.with_name("mine.tex"))
     shutil.copytree(project.root / "results", project.root / "out/results", dirs_exist_ok=True)

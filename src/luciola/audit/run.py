@@ -7,7 +7,6 @@ from typing import Any
 
 from tabulate import tabulate
 
-from luciola._util.files import require_writable
 from luciola._util.output_folder import OutputFolder
 from luciola.audit import outputs
 from luciola.audit.auditor import audit_claims
@@ -17,6 +16,8 @@ from luciola.audit.findings import AuditResult
 from luciola.audit.summary import flagged_numbers, tally
 from luciola.datasets.options import ReadOptions
 from luciola.errors import LuciolaError
+from luciola.migration import upgrade_folder
+from luciola.origins import Origin, Source, require_no_other_results, take_over
 
 
 def audit(
@@ -28,6 +29,8 @@ def audit(
     out: Path,
     settings: Mapping[str, Any],
     command: str,
+    *,
+    replace: bool,
 ) -> None:
     """Audit a table of claims, print the findings, and write the evidence to a folder.
 
@@ -44,31 +47,40 @@ def audit(
     splits
         How many of our runs an error rate is set against. None leaves it to the method.
     out
-        The folder for `outputs.FILES`.
+        The folder for `outputs.FILES`. The caller holds its lock.
     settings
         The default configuration, for the studies' seed, splits and budgets.
     command
         The command that repeats this audit, for the letter and the page.
+    replace
+        Whether the results of another command, or of another table, are deleted and not protected.
     """
-    require_writable(out)
-    folder = OutputFolder(out)
-    folder.require_free(outputs.FILES)
-
     claims, left_out = read_claims(claims_file, claim_defaults)
     if not claims:
         why = "".join(f"; {note}" for note in left_out[-3:])
         raise LuciolaError(
             f"{claims_file.file}: It holds no claims{why}. Put a number or more under its header."
         )
+    title = claims_file.path.name
+    source = Source.of_file(title, claims_file.path, out, claims_file.sheet)
+    origin = Origin("audit", [source], outputs.FILES)
+    if not replace:
+        require_no_other_results(out, origin)
+    upgrade_folder(out)
+    folder = OutputFolder(out)
+    folder.require_free(outputs.FILES)
+
     sets = load_sets(claims, set_overrides, claims_file.path.parent, read_options)
-    _require_inputs_kept([claims_file.file, *sets.files], out)
+    inputs = [claims_file.file, *sets.files]
+    _require_inputs_kept(inputs, out)
     if not sets.loaded:
         raise LuciolaError("\n".join(sets.missing.values()))
     results = audit_claims(claims, sets, splits, settings)
 
-    title = claims_file.path.name
     notes = [f"{title}: {note}." for note in left_out]
-    for name, content in outputs.files(title, results, notes, command).items():
+    files = outputs.files(title, results, notes, command)
+    take_over(out, origin, inputs)
+    for name, content in files.items():
         folder.write(name, content)
     doubts = dict.fromkeys(doubt for result in results for doubt in result.doubts)
     _print_findings(results, [*notes, *sets.missing.values(), *doubts])

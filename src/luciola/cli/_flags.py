@@ -55,6 +55,7 @@ def add_running_flags(parser: argparse.ArgumentParser) -> None:
     """Add the flags that say which methods run, where they write, and on how many cores."""
     add = parser.add_argument
     add("--out", required=True, type=Path, metavar="DIR", help="the folder to write to")
+    add_replace_flag(add)
     add("--methods", metavar="A,B", help="the methods to run, in place of all the built-in ones")
     add(
         "--add",
@@ -78,6 +79,14 @@ def add_running_flags(parser: argparse.ArgumentParser) -> None:
         type=int,
         metavar="N",
         help=f"jobs at a time (default: one for each core, up to {MOST_CORES})",
+    )
+
+
+def add_replace_flag(add: AddArgument) -> None:
+    add(
+        "--replace",
+        action="store_true",
+        help="delete the results that another command, or other data, left in --out",
     )
 
 

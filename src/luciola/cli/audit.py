@@ -21,6 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("claims", metavar="CLAIMS", help="the table: LaTeX, Markdown, text, CSV or a workbook")
     add("--out", required=True, type=Path, metavar="DIR", help="the folder to write to")
+    _flags.add_replace_flag(add)
     add("--set", action="append", default=[], metavar="NAME=SET", help="the set or file it means")
     add("--splits", type=int, metavar="N", help="our splits (default 1,000; 200 of a slow model)")
 
@@ -50,19 +51,24 @@ def run(options: argparse.Namespace) -> int:
     if options.splits is not None:
         require_count("--splits", options.splits, 2)
 
+    from luciola._util.files import require_writable
+    from luciola._util.folder_lock import lock_folder
     from luciola.audit.run import audit
     from luciola.workflow.configuration.settings import defaults
 
-    audit(
-        ReadOptions(options.claims, **_flags.given(options, PER_FILE_OPTIONS)),
-        _flags.given(options, _CLAIM_DEFAULTS),
-        set_of_name,
-        _flags.given(options, _SET_READING),
-        options.splits,
-        options.out,
-        defaults(),
-        _command_to_repeat(options, set_of_name),
-    )
+    require_writable(options.out)
+    with lock_folder(options.out):
+        audit(
+            ReadOptions(options.claims, **_flags.given(options, PER_FILE_OPTIONS)),
+            _flags.given(options, _CLAIM_DEFAULTS),
+            set_of_name,
+            _flags.given(options, _SET_READING),
+            options.splits,
+            options.out,
+            defaults(),
+            _command_to_repeat(options, set_of_name),
+            replace=options.replace,
+        )
     return 0
 
 

@@ -42,6 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     cores = _flags.cores(options)
 
+    from luciola._util.folder_lock import lock_folder
     from luciola.cli._configuration import ON_USERS_DATA, RUNNING_KEYS, from_file, with_named_sets
     from luciola.studies import clustering
     from luciola.workflow.configuration.settings import resolve
@@ -57,6 +58,8 @@ def run(options: argparse.Namespace) -> int:
             raise LuciolaError(
                 f"{method.name} is no optimizer, so it cannot cluster; leave it out."
             )
-    carry_out(plan, cores, options.rerun, shortcuts="lower --runs or --budget")
-    print_results(plan, table_count=2)  # the methods' results, and the bounds
+    shortcuts = "lower --runs or --budget"
+    with lock_folder(options.out):
+        carry_out(plan, "cluster", cores, options.rerun, shortcuts, replace=options.replace)
+        print_results(plan, table_count=2)  # the methods' results, and the bounds
     return 0

@@ -17,6 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     cores = _flags.cores(options)
 
+    from luciola._util.folder_lock import lock_folder
     from luciola.cli._configuration import ON_USERS_DATA, study_changes, with_named_sets
     from luciola.workflow.configuration.settings import resolve
     from luciola.workflow.local_run import carry_out, plan_in, print_results
@@ -26,8 +27,9 @@ def run(options: argparse.Namespace) -> int:
     plan = plan_in(options.out, settings)
     repeats = "--folds" if settings["folds"] else "--splits"
     shortcuts = f"lower {repeats} or --budget, pass --side-studies none"
-    carry_out(plan, cores, options.rerun, shortcuts)
-    print_results(plan, table_count=1)
+    with lock_folder(options.out):
+        carry_out(plan, "compare", cores, options.rerun, shortcuts, replace=options.replace)
+        print_results(plan, table_count=1)
     return 0
 
 

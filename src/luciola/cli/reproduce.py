@@ -33,4 +33,6 @@ def run(options: argparse.Namespace) -> int:
         targets.append("paper")
     if options.extended:
         targets.append("extended")
-    return run_snakemake(resolve(changes), options.out, cores, targets, options.rerun)
+    return run_snakemake(
+        resolve(changes), options.out, cores, targets, options.rerun, replace=options.replace
+    )

@@ -1,7 +1,8 @@
 """Carries a plan out with no Snakemake, as `luciola compare` and `luciola cluster` do."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from luciola._util.output_folder import OutputFolder
 from luciola.errors import LuciolaError
 from luciola.experiments.job import Job
 from luciola.experiments.tasks.classify import MAIN
+from luciola.origins import take_over
 from luciola.report.pdf import has_pdflatex
 from luciola.report.plain_text import to_text
 from luciola.report.proposed_section import SECTION_PDF, SECTION_TEX
@@ -20,6 +22,7 @@ from luciola.studies import Study
 from luciola.workflow import report_contents, runs, stages
 from luciola.workflow.configuration.settings import Settings
 from luciola.workflow.plan import PAPER, PLAN, REPORT, Plan
+from luciola.workflow.plan_outputs import claim_outputs, input_files, origins_of
 from luciola.workflow.planning import make_plan
 from luciola.workflow.publish import is_checkout
 from luciola.workflow.time_left import LONG_SECONDS, TimeLeft
@@ -38,27 +41,37 @@ def plan_in(out: Path, settings: Settings, studies: Sequence[Study] | None = Non
     return make_plan(settings, out / "results", out, studies=studies, first_split_alone=True)
 
 
-def carry_out(plan: Plan, cores: int, rerun: Sequence[str], shortcuts: str) -> None:
-    """Do whatever of the plan is not done yet.
+def carry_out(
+    plan: Plan, command: str, cores: int, rerun: Sequence[str], shortcuts: str, *, replace: bool
+) -> None:
+    """Do whatever of the plan is not done yet. The caller holds the lock on its folder.
 
     Parameters
     ----------
     plan
         As `plan_in` returns it.
+    command
+        The command's name, for the folder's record.
     cores
         How many jobs run at a time.
     rerun
         The methods whose stored runs are discarded first.
     shortcuts
         The command's own ways to shorten a long run, for the notice that it will be long.
+    replace
+        Whether the results of another command, or of other data, are deleted and not protected.
     """
-    stages.claim_outputs(plan)
+    origins = origins_of(plan, command)
+    claim_outputs(plan, origins, replace=replace)
     runs.discard_methods(plan, rerun)
-    _store_sets(plan)
     make_stage = partial(stages.make, plan)
     with workers(cores) as run_each:
-        # In a worker, as it loads the methods: this process then needs none of their libraries.
-        list(run_each(make_stage, [PLAN]))
+        with _no_sets_left_if_refused(plan):
+            _store_sets(plan)
+            # In a worker, as it loads the methods: this process then needs none of their libraries.
+            list(run_each(make_stage, [PLAN]))
+        for folder, origin in origins.items():
+            take_over(folder, origin, input_files(plan))
         for notice in stages.data_notices(plan):
             print(notice, file=sys.stderr)
         _run_jobs(plan, run_each, cores, shortcuts)
@@ -66,7 +79,7 @@ def carry_out(plan: Plan, cores: int, rerun: Sequence[str], shortcuts: str) -> N
         for names in (plan.study_jobs, [VERDICTS], [REPORT]):  # each reads those before it
             list(run_each(make_stage, [name for name in names if not plan.stages[name].is_done()]))
     if not plan.stages[PAPER].is_done():
-        OutputFolder(plan.folder).discard(["paper.pdf", "paper.log"])  # an earlier run's
+        OutputFolder(plan.folder).discard(stages.PAPER_FILES)  # an earlier run's
         if _has_results_section(plan) and has_pdflatex():
             stages.make(plan, PAPER)
 
@@ -93,8 +106,25 @@ def _has_results_section(plan: Plan) -> bool:
     return bool(plan.settings["proposed"]) and OutputFolder(plan.folder).owns(SECTION_TEX)
 
 
+@contextmanager
+def _no_sets_left_if_refused(plan: Plan) -> Iterator[None]:
+    """If the input turns out to be bad, remove the sets that were stored meanwhile."""
+    data = plan.results / "data"
+    before = {folder for folder in (plan.results, data) if folder.exists()} | {*data.glob("*")}
+    try:
+        yield
+    except LuciolaError:
+        for file in {*data.glob("*")} - before:
+            file.unlink()
+        for folder in (data, plan.results):
+            if folder not in before:
+                with suppress(OSError):  # it was never made
+                    folder.rmdir()
+        raise
+
+
 def _store_sets(plan: Plan) -> None:
-    """Store the sets, the user's first, since a fault in one should leave nothing behind."""
+    """Store the sets, the user's first, so that a fault in one is found before any download."""
     for name in sorted(plan.sets, key=lambda name: plan.sets[name].options is None):
         if plan.set_is_done(name):
             continue

@@ -47,9 +47,3 @@ def publish(files: Mapping[str, bytes]) -> None:
             write(Path(name), content)
         else:
             OutputFolder(Path()).write(name, content)
-
-
-def claim_copies(plan: Plan) -> None:
-    """Refuse, before any work, if publishing would replace a user's files."""
-    if plan.is_main_job and not is_checkout():
-        OutputFolder(Path()).require_free(exhibit_files(plan))

@@ -15,7 +15,6 @@ from luciola.analysis.numbers import Numbers
 from luciola.errors import LuciolaError
 from luciola.experiments.method_loading import definition
 from luciola.experiments.runner import FORMAT
-from luciola.migration import upgrade_folder
 from luciola.report.pdf import compile_paper
 from luciola.report.plotting import RenderedFigure
 from luciola.report.proposed_section import SECTION_ALONE, SECTION_FILES, SECTION_PDF, SECTION_TEX
@@ -29,6 +28,7 @@ from luciola.workflow.runs import failures, read_runs
 from luciola.workflow.runs_csv import runs_csv
 
 REPORT_FILES = ["runs.csv", "numbers.csv", "report.html", "paper.tex"]
+PAPER_FILES = ["paper.pdf", "paper.log"]
 VERDICT_FILES = [
     f"tables/{name}.{suffix}" for name in (VERDICTS, OTHER_READINGS) for suffix in ("tex", "csv")
 ]
@@ -46,17 +46,12 @@ def exhibit_files(plan: Plan) -> dict[str, str]:
     return files | dict.fromkeys(VERDICT_FILES, VERDICTS)
 
 
-def claim_outputs(plan: Plan) -> None:
-    """Refuse, before any work, if an output would replace a file of the user's or an input."""
-    upgrade_folder(plan.folder)
-    names = [*REPORT_FILES, _plan_json(plan), *exhibit_files(plan)]
+def output_names(plan: Plan) -> list[str]:
+    """Return the files that the plan may write in its folder, with no other target named."""
+    names = [*REPORT_FILES, plan_json(plan), *exhibit_files(plan)]
     if plan.settings["proposed"]:
-        names += [*SECTION_FILES, "paper.pdf", "paper.log"]
-    OutputFolder(plan.folder).require_free(names)
-    paths = {(plan.folder / name).resolve() for name in names}
-    for _, options in plan.sets.values():
-        if options and Path(options.file).resolve() in paths:
-            raise LuciolaError(f"This would replace {options.file}; write to another folder.")
+        names += [*SECTION_FILES, *PAPER_FILES]
+    return names
 
 
 def make(plan: Plan, name: str) -> None:
@@ -140,7 +135,7 @@ def require_success(plan: Plan) -> None:
         raise LuciolaError("\n".join(lines))
 
 
-def _plan_json(plan: Plan) -> str:
+def plan_json(plan: Plan) -> str:
     """Return where plan.json goes: in results/ if the folder holds that, as `compare`'s does."""
     return "results/plan.json" if plan.results.parent == plan.folder else "plan.json"
 
@@ -200,7 +195,7 @@ def _describe_plan(plan: Plan) -> StageResult:
         "jobs": jobs,
         "format": FORMAT,
     }
-    files = {_plan_json(plan): json.dumps(content, indent=1)}
+    files = {plan_json(plan): json.dumps(content, indent=1)}
     return StageResult(files, {"definitions": definitions})
 
 
@@ -274,7 +269,7 @@ def _write_report(plan: Plan) -> StageResult:
 def _compile_pdfs(plan: Plan) -> StageResult:
     """Compile the report, and the proposed method's results section if there is one."""
     outputs = OutputFolder(plan.folder)
-    outputs.require_free(["paper.pdf", "paper.log"])
+    outputs.require_free(PAPER_FILES)
     files = {"paper.pdf": compile_paper(outputs)}
     if SECTION_TEX in receipts.read(plan.stages[REPORT].receipt)["made"]:
         files[SECTION_PDF] = compile_paper(outputs, Path(SECTION_PDF).stem, SECTION_ALONE)

@@ -8,15 +8,15 @@ from collections.abc import Collection, Sequence
 from copy import deepcopy
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from luciola._util.files import require_writable, write
+from luciola._util.folder_lock import COMMAND, WORK, lock_folder
 from luciola._util.output_folder import PRIVATE
 from luciola._util.paths import ROOT, paths_in
-from luciola.errors import LuciolaError
-from luciola.workflow import runs, stages
+from luciola.origins import WORKFLOW, take_over
+from luciola.workflow import runs
 from luciola.workflow.configuration.settings import Settings
 from luciola.workflow.plan import EXTENDED, SAMPLE, Plan
+from luciola.workflow.plan_outputs import claim_outputs, input_files, origins_of
 from luciola.workflow.planning import make_plan
 
 RESULTS = Path("results")
@@ -33,30 +33,36 @@ def plan_for(settings: Settings, targets: Collection[str], results: Path = RESUL
 
 
 def run_snakemake(
-    settings: Settings, out: Path, cores: int, targets: list[str], rerun: Sequence[str]
+    settings: Settings,
+    out: Path,
+    cores: int,
+    targets: list[str],
+    rerun: Sequence[str],
+    *,
+    replace: bool,
 ) -> int:
     """Make the targets in `out`, and return Snakemake's exit code.
 
-    The stored runs of the methods in `rerun` are discarded first.
+    The stored runs of the methods in `rerun` are discarded first. With `replace`, so are the
+    results that another command, or other data, left where these go.
     """
     require_writable(out)
     plan = plan_for(settings, targets, out / RESULTS)
-    stages.claim_outputs(plan)
+    origins = origins_of(plan, WORKFLOW)
 
     configuration = (plan.folder / PRIVATE / "settings.json").resolve()
     command = [sys.executable, "-P", "-m", "snakemake", *targets, "--cores", str(cores)]
     command += ["--snakefile", str(ROOT / "Snakefile"), "--configfile", str(configuration)]
-    command += ["--workflow-profile", str(ROOT / "profiles/default"), "--nolock"]
-    (out / RESULTS).mkdir(parents=True, exist_ok=True)
-    try:
-        # Unlike Snakemake's own lock, this one ends with the process, however that ends.
-        with FileLock(out / RESULTS / ".lock", timeout=0):
+    command += ["--workflow-profile", str(ROOT / "profiles/default")]
+    with lock_folder(out, (COMMAND,)):
+        with lock_folder(out, (WORK,)), lock_folder(plan.folder):  # Snakemake takes them next
+            claim_outputs(plan, origins, replace=replace)
             runs.discard_methods(plan, rerun)
+            for folder, origin in origins.items():
+                take_over(folder, origin, input_files(plan))
             # Snakemake works in `out`, but the user's paths and modules are meant from here.
             write(configuration, json.dumps(_with_full_paths(settings), indent=1))
-            exit_code = subprocess.call(command, cwd=out, env=_environment_with_full_paths())
-    except Timeout:
-        raise LuciolaError(f"Another run is at work in {out}; wait for it to end.") from None
+        exit_code = subprocess.call(command, cwd=out, env=_environment_with_full_paths())
     if exit_code == 0:
         print(f"Open {plan.folder / 'report.html'}")
     return exit_code

@@ -13,6 +13,8 @@ import re
 import shutil
 import sys
 from collections.abc import Mapping
+from contextlib import ExitStack
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -21,15 +23,18 @@ from uuid import uuid4
 from snakemake.io import ancient
 
 from luciola._util.files import holds, write
+from luciola._util.folder_lock import WORK, lock_folder
 from luciola._util.output_folder import PRIVATE
 from luciola.analysis.design import Design
 from luciola.errors import LuciolaError, exit_on_error
+from luciola.origins import WORKFLOW, record
 from luciola.report.verdicts import VERDICTS
 from luciola.studies import all_studies
 from luciola.workflow import publish, runs, stages
 from luciola.workflow.configuration.method_entries import methods_of
 from luciola.workflow.configuration.settings import resolve
 from luciola.workflow.plan import EXTENDED, PLAN, REPORT, SAMPLE, Plan, Stage
+from luciola.workflow.plan_outputs import claim_outputs, origins_of
 from luciola.workflow.planning import method_teams
 from luciola.workflow.snakemake.command_line import Request, read_request
 from luciola.workflow.snakemake.launch import RESULTS, plan_for
@@ -195,10 +200,18 @@ class Rules:
     # The hooks.
 
     def start(self) -> None:
-        """Check that no file of the user's is in the way, and discard the jobs that are forced."""
+        """Lock the folders, check that nothing is in the way, and discard the forced jobs."""
         with exit_on_error():
-            stages.claim_outputs(self.plan)
-            publish.claim_copies(self.plan)
+            locks = ExitStack()
+            atexit.register(locks.close)
+            locks.enter_context(lock_folder(Path(), (WORK,)))
+            locks.enter_context(lock_folder(self.plan.folder))
+            origins = origins_of(self.plan, WORKFLOW)
+            # A study follows its configuration to any data, as Snakemake's users expect.
+            on_any_data = {path: replace(origin, sources=[]) for path, origin in origins.items()}
+            claim_outputs(self.plan, on_any_data, cure="Move them, or name another `study`.")
+            for folder, origin in origins.items():
+                record(folder, origin)
             for name in self._jobs_in_graph:
                 if self._is_forced_by_rule(name):
                     runs.discard_series(self.plan, name)
