@@ -44,6 +44,18 @@ class Design:
         """The measure that classifiers are judged by."""
         return METRICS[self.settings["metric"]]
 
+    @property
+    def grouping(self) -> str:
+        """A sentence on the sets whose rows are split in groups, or "" if there are none."""
+        sets = [f"{info.name} ({info.groups:,} groups)" for info in self.datasets if info.groups]
+        if not sets:
+            return ""
+        return (
+            f"In {', '.join(sets)}, the rows of one subject and the copies of one row stay on one "
+            f"side of each {self.resampling.unit}, so the shares of the rows and of each class are "
+            "only as near as whole groups allow."
+        )
+
     def splits_in_words(self, count: float | None = None) -> str:
         """Write a count, by default the study's, as "30 splits" or "5 folds"."""
         count = self.splits if count is None else count

@@ -1,11 +1,13 @@
 """Gets one data set, a benchmark or a user's, as prepared arrays and a description."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from luciola._util.paths import ROOT
+from luciola._util.yaml_files import read_yaml
 from luciola.datasets.catalogue import CATALOGUE, TARGET
 from luciola.datasets.options import WARNING, ReadOptions
 from luciola.datasets.prepared import PreparedData
@@ -31,6 +33,8 @@ class DatasetInfo:
     class_sizes: list[int] = field(default_factory=list)
     levels: dict[str, list[str] | None] = field(default_factory=dict)
     """Each column, with its levels if it is nominal."""
+    groups: int = 0
+    """How many groups its rows form, if some rows must stay on one side of a split."""
 
     @property
     def numeric_names(self) -> list[str]:
@@ -51,7 +55,10 @@ def prepare_dataset(
     """
     from luciola.datasets.levels import find_levels
 
+    groups = None
+    is_benchmark = options is None or _is_in_wider_suite(options)
     if options:
+        from luciola.datasets.groups import find_groups
         from luciola.datasets.readers.labelled_table import read_labelled_table
         from luciola.datasets.sources.url import fetch
 
@@ -60,13 +67,18 @@ def prepare_dataset(
         frame, target, notes = reading.data, reading.target, reading.notes
         if target is None:  # one class, with no name
             target = pd.Series("", frame.index)
+        if options.needs_target and not (options.no_groups or is_benchmark):
+            groups, found = find_groups(frame, target, reading.subjects)
+            notes = [*notes, *found]
     else:
         from luciola.datasets.loading import load_table
         from luciola.datasets.sources.cache import cache_folder
 
         table, _ = load_table(name, cache_folder(cache), downloader)
         frame, target, notes = table.drop(columns=TARGET), table[TARGET], []
-    data = PreparedData.from_frame(frame, target)
+    data = replace(
+        PreparedData.from_frame(frame, target, groups), tests_every_class=not is_benchmark
+    )
     missing = np.isnan(data.values).sum() + (data.values[:, data.nominal] == MISSING_LEVEL).sum()
     return data, DatasetInfo(
         name=name,
@@ -84,4 +96,16 @@ def prepare_dataset(
         notes=notes,
         class_sizes=np.bincount(data.labels).tolist(),
         levels=dict(zip(frame.columns, find_levels(frame), strict=True)),
+        groups=0 if groups is None else int(groups.max()) + 1,
     )
+
+
+def _is_in_wider_suite(options: ReadOptions) -> bool:
+    """Whether the file is one of the wider suite's, which keep the paper's protocol.
+
+    The checksum tells, so that every copy of wider.yaml gives the reported numbers.
+    """
+    if not options.sha256 or options.groups:
+        return False
+    suite = read_yaml(ROOT / "workflow/wider.yaml")["extra_datasets"]
+    return options.sha256 in [entry.get("sha256") for entry in suite]

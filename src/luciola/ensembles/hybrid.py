@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from luciola._util.arrays import Floats, Ints
 from luciola._util.seeding import Seed, generator
 from luciola._util.validation import rows_to_classify, training_data
+from luciola.datasets.group_splits import GroupedRows
 from luciola.ensembles.base import Ensemble, VotingClassifier
 from luciola.ensembles.class_specific import ClassSpecificEnsembleClassifier
 from luciola.ensembles.clustered import ClusteredEnsembleClassifier
@@ -90,7 +91,7 @@ class HybridEnsembleClassifier(HoldsOptimizer, VotingClassifier):
         self.clustered_scope = clustered_scope
         self.random_state = random_state
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+    def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         """Train the three ensembles, and fit the vote's weights to their out-of-fold confidences.
 
         Parameters
@@ -99,6 +100,9 @@ class HybridEnsembleClassifier(HoldsOptimizer, VotingClassifier):
             The training rows, as finite numbers of shape (rows, inputs).
         y
             The class of each row.
+        groups
+            Each row's group, such as its patient. A group's rows share a fold, so that the weights
+            do not reward an ensemble for recognising them. A row with a missing value is alone.
 
         Returns
         -------
@@ -113,7 +117,11 @@ class HybridEnsembleClassifier(HoldsOptimizer, VotingClassifier):
         if len(rows) == 1:
             raise LuciolaError("Got 1 sample; out-of-fold confidences need at least 2 rows.")
         rng = generator(self.random_state)
-        folds = _stratified_folds(labels, self.cv, rng)
+        if groups is None:
+            folds = _stratified_folds(labels, self.cv, rng)
+        else:
+            grouped = GroupedRows(labels, _group_numbers(groups, len(rows)))
+            folds = grouped.folds(self.cv, rng, tests_all=True)
 
         self.classes_ = classes
         y = classes[labels]
@@ -170,6 +178,25 @@ class HybridEnsembleClassifier(HoldsOptimizer, VotingClassifier):
             ClassSpecificEnsembleClassifier(learners, self.n_rounds, self.boosting),
             ClusteredEnsembleClassifier(learners, count, self.clustered_scope),
         ]
+
+
+def _group_numbers(groups: ArrayLike, rows: int) -> Ints:
+    """Number the groups from 0, and refuse those that cannot be divided into folds."""
+    import pandas as pd
+
+    names = np.asarray(groups, dtype=object)
+    if names.shape != (rows,):
+        raise LuciolaError(
+            f"groups has shape {names.shape}; give one value for each of {rows} rows."
+        )
+    numbers = pd.factorize(names)[0]
+    missing = numbers < 0
+    numbers[missing] = numbers.max() + 1 + np.arange(missing.sum())
+    if not numbers.any():
+        raise LuciolaError(
+            "The training rows are all of one group; out-of-fold confidences need at least 2."
+        )
+    return numbers
 
 
 def _stratified_folds(labels: Ints, count: int, rng: np.random.Generator) -> Ints:

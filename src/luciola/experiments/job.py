@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from luciola._util.arrays import Flags, Floats
+from luciola._util.arrays import Flags, Floats, Ints
 from luciola.datasets.prepared import PreparedData
 from luciola.datasets.scaling import DEFAULT_PREPROCESSING, Preprocessing, Scaling
 from luciola.experiments.predictions import NO_CLASS, NOT_PREDICTED, Predictions
@@ -94,6 +94,10 @@ class Split:
     @cached_property
     def scaling(self) -> Scaling:
         return Scaling(self.data.values[self.training], self.data.nominal, self.preprocessing)
+
+    @property
+    def training_groups(self) -> Ints | None:
+        return None if self.data.groups is None else self.data.groups[self.training]
 
     def inputs(self) -> Floats:
         """Return all rows, preprocessed as the training rows dictate."""

@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from luciola._util.arrays import Flags, Ints
+from luciola.datasets.group_splits import GroupedRows
 from luciola.datasets.prepared import PreparedData
 from luciola.errors import LuciolaError
 
@@ -55,17 +56,37 @@ class RandomSplits:
                 "--train-share."
             )
 
+    def require_testable(self, dataset: str, data: PreparedData) -> None:
+        """Refuse a user's set that has too few rows, or groups, to test two of its classes."""
+        if data.groups is None:
+            if data.tests_every_class and (np.bincount(data.labels) > 1).sum() < 2:
+                raise LuciolaError(
+                    f"Only one class of {dataset} has two rows, one to train on and one to test, "
+                    "so always answering that class would score best; add rows of the others."
+                )
+        elif GroupedRows(data.labels, data.groups).testable_classes().sum() < 2:
+            raise LuciolaError(
+                f"{dataset}'s rows form {data.groups.max() + 1} group(s) of subjects or copies, "
+                "too few to split: a class needs one group to train on and another to test. Add "
+                "subjects, or pass --no-groups."
+            )
+
     def draw(self, data: PreparedData, stream: Sequence[object], number: int) -> Flags:
         """Mark the training rows of the split of this number. `stream` names its seeds."""
-        return self.training(data, seed_from(*stream, number))
+        seed = seed_from(*stream, number)
+        if data.groups is None:
+            return self.training(data, seed)
+        rng = np.random.default_rng(seed)
+        return GroupedRows(data.labels, data.groups).split(self.train_share, rng)
 
     def training(self, data: PreparedData, seed: int) -> Flags:
-        return stratified(data.labels, self.training_size(len(data.labels)), seed)
+        wanted = self.training_size(len(data.labels))
+        return stratified(data.labels, wanted, seed, tests_every_class=data.tests_every_class)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Folds(RandomSplits):
-    """Stratified cross-validation. A class of one row always trains, as in the random splits."""
+    """Stratified cross-validation. A class of one row or group always trains, as in the splits."""
 
     count: int
     unit = "fold"
@@ -91,9 +112,21 @@ class Folds(RandomSplits):
                 f"{dataset}'s {rows} rows cannot fill {self.count} folds; lower --folds."
             )
 
+    def require_testable(self, dataset: str, data: PreparedData) -> None:
+        super().require_testable(dataset, data)
+        if data.groups is not None:
+            groups = GroupedRows(data.labels, data.groups).can_be_tested.sum()
+            if groups < self.count:
+                raise LuciolaError(
+                    f"{dataset} has {groups} group(s) of subjects or copies to test, which cannot "
+                    f"fill {self.count} folds; lower --folds, or pass --no-groups."
+                )
+
     def draw(self, data: PreparedData, stream: Sequence[object], number: int) -> Flags:
         labels = data.labels
         rng = np.random.default_rng(seed_from(*stream, "folds"))
+        if data.groups is not None:
+            return np.asarray(GroupedRows(labels, data.groups).folds(self.count, rng) != number)
         dealt = np.lexsort((rng.random(len(labels)), labels))  # by class, and shuffled within it
         dealt = dealt[np.bincount(labels)[labels[dealt]] > 1]
         training = np.ones(len(labels), dtype=np.bool_)
@@ -128,8 +161,12 @@ def resampling_of(settings: Mapping[str, Any]) -> RandomSplits:
     return Folds.of(folds) if folds else RandomSplits(settings["train_share"])
 
 
-def stratified(labels: Ints, wanted: int, seed: int) -> Flags:
-    """Mark `wanted` rows, shared out by largest remainder. Every class gets at least one."""
+def stratified(labels: Ints, wanted: int, seed: int, *, tests_every_class: bool = False) -> Flags:
+    """Mark `wanted` rows, shared out by largest remainder. Every class gets at least one.
+
+    With `tests_every_class`, a class of two rows or more also keeps one back, even if that leaves
+    fewer than `wanted`.
+    """
     rng = np.random.default_rng(seed)
     sizes = np.bincount(labels)
     wanted = max(wanted, len(sizes))
@@ -141,6 +178,12 @@ def stratified(labels: Ints, wanted: int, seed: int) -> Flags:
             quotas[owed.argmax()] += 1
         else:
             quotas[np.where(quotas > 1, owed, np.inf).argmin()] -= 1
+    if tests_every_class:
+        most = np.maximum(1, sizes - 1)
+        quotas = np.minimum(quotas, most)
+        while quotas.sum() < min(wanted, most.sum()):
+            owed = sizes * wanted - quotas * len(labels) + tie_breaks
+            quotas[np.where(quotas < most, owed, -np.inf).argmax()] += 1
     training = np.zeros(len(labels), dtype=np.bool_)
     for label, quota in enumerate(quotas):
         training[rng.permutation(np.flatnonzero(labels == label))[:quota]] = True

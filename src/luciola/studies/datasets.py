@@ -47,6 +47,8 @@ def datasets_table(numbers: Numbers, design: Design) -> Table:
         facts = {fact: numbers["datasets", name, ALL, fact] for fact in _COLUMNS}
         rows.append(Row([name], [Cell(f"{n:.0f}", values={fact: n}) for fact, n in facts.items()]))
     note = "Inputs counts the columns after each level of a nominal one has become a 0/1 input."
+    if design.grouping:
+        note += " Where rows are split in groups, the number of training rows is only the aim."
     benchmarks = {info.name for info in design.datasets if not info.from_user}
     if benchmarks - {"vowel"}:
         which = "benchmark sets other than vowel" if "vowel" in benchmarks else "benchmark sets"
@@ -73,6 +75,11 @@ def prose(numbers: Numbers, design: Design) -> Iterator[str]:
         f"{_SCALED[design.settings['scaling']]}, and each level of a nominal column becomes a 0/1 "
         "input."
     )
+    if design.grouping:
+        yield (
+            f"{design.grouping} The same goes for the folds within the hybrid and within a grid "
+            "search. --no-groups splits the rows one by one."
+        )
     yield (
         f"An optimizer searches for all the centroids at once, with {design.settings['budget']:,} "
         "evaluations of Eq. 7. The built-in optimizers' settings were chosen on made-up data."

@@ -229,10 +229,11 @@ def setup_paragraph(design: Design, is_optimizer: bool) -> str:
     )
     if design.metric == CEP:
         text += ", the percentage that they misclassify"
+    text = f"{text}. {design.grouping}".strip()
     if not is_optimizer:
-        return f"{text}."
+        return text
     return (
-        f"{text}. An optimizer has {counted(design.evaluations(), 'evaluation')} to place one "
+        f"{text} An optimizer has {counted(design.evaluations(), 'evaluation')} to place one "
         "centroid for each class, and a row gets the class of the nearest. It minimises Eq. 7 of "
         "Senthilnath et al. (2011): the mean distance from each training row to its class's "
         "centroid. The exact minimum is known, and the gap is how far above it a run ends, as a "

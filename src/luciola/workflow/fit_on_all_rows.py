@@ -1,18 +1,23 @@
 """Fits one method on all of a file's rows, and gives other rows their classes."""
 
 import sys
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
+from luciola._util.arrays import Ints
 from luciola._util.seeding import seed_names, seeded_copy, seeded_globals
 from luciola.analysis.design import Design
+from luciola.datasets.catalogue import CATALOGUE
+from luciola.datasets.groups import find_groups
 from luciola.datasets.levels import encode, find_levels
 from luciola.datasets.prepared import PreparedData
 from luciola.datasets.readers.labelled_table import Reading
 from luciola.datasets.scaling import Preprocessing, Scaling
 from luciola.errors import LuciolaError, in_one_line
+from luciola.experiments.inner_folds import group_arguments
 from luciola.experiments.method_loading import make_classifier
 from luciola.experiments.prediction_checks import checked_predictions
 from luciola.experiments.resampling import seed_from
@@ -25,7 +30,7 @@ def fit_and_predict(
     method: Method, settings: Settings, reading: Reading, new: pd.DataFrame
 ) -> pd.Series:
     """Return each new row's class. The rows are ordered, preprocessed and fitted as in a study."""
-    data = PreparedData.from_frame(reading.data, reading.target)
+    data = PreparedData.from_frame(reading.data, reading.target, _groups(reading))
     scaling = Scaling(data.values, data.nominal, Preprocessing(settings["scaling"]))
     inputs = scaling(data.values)
     new_inputs = scaling(encode(new, find_levels(reading.data)))
@@ -36,10 +41,21 @@ def fit_and_predict(
     model = seeded_copy(template, seed_names(template), seed)
     try:
         with threadpool_limits(1), seeded_globals(seed, model):
-            model.fit(inputs, data.labels)
+            model.fit(inputs, data.labels, **group_arguments(model, data.labels, data.groups, seed))
             codes = checked_predictions(model, new_inputs, len(data.classes))
     except Exception as error:  # as in a study, a method's failure is named and not traced
         raise LuciolaError(f"{method.name} failed: {in_one_line(error)}") from None
     if not np.isin(codes, data.labels).all():
         raise LuciolaError(f"{method.name} predicts values that are none of the classes.")
     return pd.Series(data.classes[codes.astype(int)], new.index)
+
+
+def _groups(reading: Reading) -> Ints | None:
+    """Find the rows that a method's inner folds must keep together, and say which they are."""
+    options = reading.layout.options
+    if options.no_groups or (options.file in CATALOGUE and not Path(options.file).is_file()):
+        return None
+    groups, notes = find_groups(reading.data, reading.target, reading.subjects)
+    for note in notes:
+        print(f"In {options.file}, {note}", file=sys.stderr)
+    return groups

@@ -11,8 +11,10 @@ import numpy as np
 
 from luciola._util.arrays import Floats
 from luciola._util.seeding import seed_names, seeded_copy, seeded_globals
+from luciola.datasets.prepared import PreparedData
 from luciola.experiments.hybrid_confidences import Confidences
-from luciola.experiments.job import Job, Run, Split, Task
+from luciola.experiments.inner_folds import group_arguments
+from luciola.experiments.job import DatasetFile, Job, Run, Split, Task
 from luciola.experiments.method_loading import make_classifier
 from luciola.experiments.prediction_checks import checked_predictions
 
@@ -27,6 +29,11 @@ class Classify(Task):
     """What an optimizer's centroids minimise."""
     in_detail: bool = False
     """Whether to keep more: training rows' predictions, curves, centroids, the hybrid's parts."""
+
+    def check(self, dataset: DatasetFile, results: Path) -> None:
+        if not dataset.pinned_hash:
+            data = PreparedData.load(results / dataset.file)
+            self.resampling.require_testable(dataset.name, data)
 
     def run(self, job: Job, results: Path) -> Iterator[Run]:
         templates = {m.name: make_classifier(m, job.budget, self.objective) for m in job.methods}
@@ -51,8 +58,10 @@ class Classify(Task):
         from luciola._util.cpu_time import now
         from luciola.centroids.fitting import Centroids, gap
 
+        labels = split.data.labels[split.training]
+        groups = group_arguments(model, labels, split.training_groups, split.seed("search"))
         start = now()
-        model.fit(inputs[split.training], split.data.labels[split.training])
+        model.fit(inputs[split.training], labels, **groups)
         row: Run = {"fit_seconds": now() - start}
         asked = inputs if self.in_detail else inputs[~split.training]
         row |= split.record(checked_predictions(model, asked, len(split.data.classes)))

@@ -69,7 +69,8 @@ class SingleFamilyHybrid(Task):
             seed = split.seed("hybrid")
             start = now()
             hybrid.set_params(random_state=seed)
-            hybrid.fit(inputs[split.training], split.data.labels[split.training])
+            labels = split.data.labels[split.training]
+            hybrid.fit(inputs[split.training], labels, split.training_groups)
             run = {"method": "hybrid", "seed": seed, "fit_seconds": now() - start}
             fitted = Confidences.of(hybrid, split, inputs)
             yield run | split.record(hybrid.vote_.combine(fitted.tested).argmax(axis=1))

@@ -1,0 +1,74 @@
+"""Finds the rows that must stay on one side of a split: a subject's, and copies of one row."""
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from luciola._util.arrays import Ints
+from luciola.datasets.copies import find_copies, row_hashes
+from luciola.datasets.levels import encode, find_levels, in_order
+
+_KEPT = "stay on one side of each split (--no-groups undoes this)"
+
+
+def find_groups(
+    data: pd.DataFrame, target: pd.Series | None, subjects: pd.Series | None = None
+) -> tuple[Ints | None, list[str]]:
+    """Give one number to the rows of a subject, and to the copies of a row.
+
+    Two subjects that share a copied row are one group. The numbers do not depend on the order of
+    the rows.
+
+    Parameters
+    ----------
+    data, target
+        The inputs and the labels. Copies are equal in all the inputs, whatever their labels.
+    subjects
+        Whose each row is. A row with a blank is nobody else's.
+
+    Returns
+    -------
+    Each row's group, from 0, or None if each row is alone; and notes that say what was found.
+    """
+    values = encode(data, find_levels(data))
+    labels = np.zeros(len(data), dtype=np.intp) if target is None else _codes(target)
+    owners = np.full(len(data), -1) if subjects is None else _codes(subjects)
+    hashes = row_hashes(values)
+    is_copied = find_copies(values, labels, hashes)
+
+    notes, links = [], []
+    named = np.flatnonzero(owners >= 0)
+    if subjects is not None and len(named) > owners.max() + 1:
+        links.append(_links(named, owners))
+        blank = len(data) - len(named)
+        notes.append(
+            f"column {subjects.name!r} names {owners.max() + 1} subject(s), and the rows of each "
+            + _KEPT
+            + (f"; {blank} row(s) name none" if blank else "")
+        )
+    if is_copied.any():
+        links.append(_links(np.flatnonzero(is_copied), hashes))
+        copies = is_copied.sum() - len(np.unique(hashes[is_copied]))
+        notes.append(f"{copies} row(s) are copies of others, and a row and its copies {_KEPT}")
+    if not links:
+        return None, []
+
+    starts, ends = np.hstack(links)
+    graph = coo_array((np.ones(len(starts)), (starts, ends)), shape=(len(data), len(data)))
+    components = connected_components(graph, directed=False)[1]
+    order = np.lexsort((owners, labels, hashes))
+    groups = np.empty(len(data), dtype=np.intp)
+    groups[order] = pd.factorize(components[order])[0]
+    return groups, notes
+
+
+def _codes(column: pd.Series) -> Ints:
+    """Number the values in sorted order, and give a blank -1."""
+    return pd.Index(in_order(column)).get_indexer(column.astype(object).astype("str"))
+
+
+def _links(rows: Ints, keys: Ints) -> Ints:
+    """Pair each of these rows with the first of them that has its key."""
+    _, first, kinds = np.unique(keys[rows], return_index=True, return_inverse=True)
+    return np.array([rows, rows[first[kinds]]])
