@@ -85,10 +85,11 @@ def rows_in_subprocess(
             raise JobFailure(
                 f"a run passed the time limit of {time_limit:g} s; mend it or raise that."
             )
-        end = (folder / _END).read_bytes()
-        if not end:
-            raise _crash(child.returncode, b"".join(output))
-        if failure := json.loads(end):
+        try:
+            failure = json.loads((folder / _END).read_bytes())
+        except ValueError:  # the child did not write it, or a kill or a full disk cut it short
+            raise _crash(child.returncode, b"".join(output)) from None
+        if failure:
             raise JobFailure(**failure)
         _, *lines = (folder / _ROWS).read_bytes().splitlines()
         return [json.loads(line) for line in lines]
