@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from luciola import load_dataset, load_runs
-from luciola._util.folder_lock import COMMAND, WORK, lock_folder
+from luciola._util.folder_lock import COMMAND, WORK, lock_file, lock_folder
 from luciola._util.output_folder import OutputFolder
 from luciola.cli import main
 
@@ -161,6 +161,44 @@ def test_replace_spares_an_earlier_result_that_is_now_the_input(finished):
     OutputFolder(Path("out")).write("numbers.csv", Path("claims.csv").read_text())
     run("audit out/numbers.csv --measure distance --replace")
     assert [Path("out", name).exists() for name in ("numbers.csv", "runs.csv")] == [True, False]
+
+
+def predict(training="flowers.csv", new="new.csv"):
+    return f"predict {training} {new} --target kind --method mean"
+
+
+def test_predictions_follow_edits_and_methods_but_not_other_files(capsys):
+    lines = Path("flowers.csv").read_text().splitlines(keepends=True)
+    Path("new.csv").write_text("".join(lines[:5]))
+    Path("other.csv").write_text("".join(lines[:-1]))
+    run(predict())
+    for other in (predict(new="other.csv"), predict(training="other.csv")):
+        assert "`luciola predict` on flowers.csv, new.csv: out." in refusal(capsys, other)
+    Path("new.csv").write_text("".join(lines[:9]))
+    run(predict(), "--method exact")
+    assert "Rewrote out, with 8 row(s)" in capsys.readouterr().out
+    run(predict(new="other.csv"), "--replace")
+    assert "on flowers.csv, other.csv" in refusal(capsys, predict())
+
+
+def test_predict_holds_its_file_and_not_the_folder(capsys):
+    with lock_file(Path("out")):
+        assert "Another command" in refusal(capsys, predict(new="flowers.csv"))
+        run(predict(new="flowers.csv"), "--out beside.csv")
+
+
+@pytest.mark.slow
+def test_predictions_and_an_audit_share_a_folder_but_not_a_name(finished, capsys):
+    finished("audit")
+    command = predict(new="flowers.csv")
+    assert "on claims.csv: out/audit.csv." in refusal(capsys, command, "--out out/audit.csv")
+    for name in ("predicted.csv", "runs.csv"):
+        run(command, f"--out out/{name}")
+    run("audit")
+    assert "predict` on flowers.csv, flowers.csv: out/runs.csv." in refusal(capsys, "compare")
+    run("compare", "--replace")
+    assert Path("out/predicted.csv").exists()
+    assert "luciola compare" in refusal(capsys, command, "--out out/runs.csv")
 
 
 @pytest.mark.parametrize(

@@ -39,7 +39,7 @@ def predict(tmp_path, monkeypatch):
     def predict(new, *flags, train="train.csv", name="new.csv"):
         if new is not None:
             Path(name).write_text(new if isinstance(new, str) else new.to_csv(index=False))
-        usual = ["--target", "kind", "--method", "mean", "--out", "out.csv"]
+        usual = ["--target", "kind", "--method", "mean", "--out", "out.csv", "--replace"]
         assert main(["predict", train, name, *usual, *flags]) == 0
         with Path("out.csv").open(newline="") as file:
             return list(csv.reader(file))
@@ -196,7 +196,8 @@ def test_a_method_that_draws_repeats_itself_on_a_benchmark_set(method, predict):
         (NEW, ["--method", "sklearn.svm:SVC(C=-1)"], "SVC failed"),
         (NEW, ["--out", "new.csv"], "would replace the input"),
         (NEW, ["--out", "mine.csv"], "Luciola did not write"),
-        (NEW, ["--out", "out.xlsx"], "CSV file's name"),
+        (NEW, ["--out", "out.xls"], "ends in .csv, .xlsx or .parquet"),
+        (NEW.assign(note="\U0001f41e" * 16_384), ["--out", "o.xlsx"], "line 2 of 'note' has more"),
         (None, [], "new.csv: There is no such file"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

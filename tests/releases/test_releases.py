@@ -110,9 +110,13 @@ def test_an_audit_of_format_2_keeps_its_columns_and_findings():
 
 
 @pytest.mark.usefixtures("second")
-def test_predictions_of_format_2_are_written_again():
+def test_predictions_of_format_2_are_written_again_but_not_changed(capsys):
     old = Path("predicted.csv").read_text()
     flags = "--target species --missing=-999 --method exact --out predicted.csv"
+    Path("few.csv").write_text("\n".join(Path("insects.csv").read_text().splitlines()[:-5]))
+    with pytest.raises(SystemExit, match="1"):
+        main(["predict", "insects.csv", "few.csv", *flags.split()])
+    assert "would change predicted.csv" in capsys.readouterr().err
     assert main(["predict", "insects.csv", "insects.csv", *flags.split()]) == 0
     assert Path("predicted.csv").read_text() == old
 

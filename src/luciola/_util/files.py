@@ -22,9 +22,10 @@ def write(path: Path, content: str | bytes) -> None:
         partial.unlink(missing_ok=True)
 
 
-def holds(path: Path, content: bytes) -> bool:
+def holds(path: Path, content: str | bytes) -> bool:
     """Whether the file is there, and has exactly this content."""
-    return path.is_file() and path.read_bytes() == content
+    data = content.encode() if isinstance(content, str) else content
+    return path.is_file() and path.read_bytes() == data
 
 
 def checksum(content: Path | str | bytes) -> str:

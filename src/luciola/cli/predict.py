@@ -15,7 +15,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("new", metavar="NEW", help="a file of rows to label")
     add("--target", metavar="COLUMN", help="TRAIN's class column")
     add("--method", required=True, metavar="NAME", help="as in compare's --methods or --add")
-    add("--out", required=True, type=Path, metavar="FILE", help="the CSV file to write")
+    add("--out", required=True, type=Path, metavar="FILE", help="a .csv, .xlsx or .parquet file")
+    _flags.add_replace_flag(add)
     for name in PER_FILE_OPTIONS:
         add(f"--new-{name}", metavar=name.upper(), help=f"as --{name}, for NEW alone")
     _flags.add_fitting_flags(parser)
@@ -31,5 +32,7 @@ def run(options: argparse.Namespace) -> int:
     training_file = ReadOptions(**_flags.given_reading_flags(options))
     new_options = {name: getattr(options, f"new_{name}") for name in PER_FILE_OPTIONS}
     new_options = {name: value for name, value in new_options.items() if value}
-    label_new_rows(settings, training_file, options.new, new_options, options.out)
+    label_new_rows(
+        settings, training_file, options.new, new_options, options.out, replace=options.replace
+    )
     return 0
