@@ -55,6 +55,7 @@ rule report:
     localrule: True
     input:
         lambda _: luciola.stage("report").receipt,
+        lambda _: luciola.unedited_files("plan", "report"),
     message:
         "Finishing the report"
 
@@ -63,6 +64,7 @@ rule paper:
     localrule: True
     input:
         lambda _: luciola.stage("paper").receipt,
+        lambda _: luciola.unedited_files("plan", "report", "paper"),
     message:
         "Finishing the PDF"
 

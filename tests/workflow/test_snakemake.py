@@ -14,7 +14,9 @@ import pytest
 
 from luciola import LuciolaError
 from luciola._util.files import write
+from luciola._util.folder_lock import lock_folder
 from luciola._util.paths import ROOT
+from luciola.cli import main
 from luciola.datasets.catalogue import CATALOGUE
 from luciola.datasets.sources.installed import INSTALLED
 from luciola.workflow import regression, runs
@@ -40,6 +42,25 @@ def test_a_second_run_does_nothing_and_a_lost_or_edited_table_comes_back(project
     assert not list(project.root.glob(".snakemake/luciola/*"))
 
 
+def test_an_edited_output_outlives_forcing_and_deleting(project):
+    folder = project.root / "results/main"
+    edited = [folder / name for name in ("report.html", "plan.json", "tables/cep.tex")]
+    for file in edited:
+        file.write_text("edited")
+    assert "would replace results/main/report.html" in project.snakemake("--forceall", fails=True)
+    project.snakemake("--delete-all-output", "results/main/tables/cep.tex", fails=True)
+    project.snakemake("--delete-all-output")
+    assert [file.read_text() for file in edited] == ["edited"] * 3
+    assert not [*folder.glob("*.csv"), *project.jobs()]
+
+
+def test_snakemake_is_refused_in_a_folder_that_another_command_holds(project):
+    before = project.jobs()
+    with lock_folder(project.root / "results/main"):
+        assert "Another command is writing" in project.snakemake("--forceall", fails=True)
+    assert project.jobs() == before
+
+
 def test_a_dry_run_in_a_fresh_clone_shows_every_job_and_changes_nothing(project):
     project.forget_results()
     before = project.state()
@@ -57,7 +78,8 @@ def test_every_documented_target_is_one_plain_command_for_each_job(project):
     targets += [f"results/main/{file}" for file in ("runs.csv", "report.html", "paper.pdf")]
     listed = project.snakemake("-n", "--printshellcmds", *targets)
     commands = re.findall(r"^Shell command: (?!None)(.*)", listed, re.M)
-    assert len(commands) == job_counts(listed)["total"] - len(["all", "report", "paper"])
+    files = job_counts(listed)["written_file"]
+    assert len(commands) == job_counts(listed)["total"] - len(["all", "report", "paper"]) - files
     for command in commands:
         words = list(shlex.shlex(command, posix=True, punctuation_chars=True))
         assert words[0] == sys.executable
@@ -262,7 +284,7 @@ def test_a_users_method_runs_alone_and_its_failure_costs_no_other_result(project
     assert project.committed() == before
 
 
-def test_reproduce_among_the_users_files(project):
+def test_reproduce_among_the_users_files(project, capsys):
     command = ["-m", "luciola", "reproduce", "--out", "out", "--cores", "2"]
     write(mine := project.root / "out/tables/cep.tex", "mine")
     assert "would replace out/tables/cep.tex" in project.python(*command, fails=True)
@@ -271,6 +293,11 @@ def test_reproduce_among_the_users_files(project):
     shutil.copytree(project.root / "results", project.root / "out/results", dirs_exist_ok=True)
     project.python(*command)
     assert {"cep.tex", "mine.tex"} <= {file.name for file in mine.parent.iterdir()}
+    for other in ("compare iris", "cluster iris", "audit examples/claims.csv --measure distance"):
+        for out in ("out", "out/results/main"):
+            with pytest.raises(SystemExit, match="1"):
+                main([*other.split(), "--out", out])
+            assert "results of `luciola reproduce` on iris, wine" in capsys.readouterr().err
 
 
 def test_a_missing_set_and_a_study_with_no_figure_to_draw(project, server):

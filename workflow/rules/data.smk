@@ -21,13 +21,11 @@ rule data:
         "{params.step:q} {input.plan:q} {log:q} get-set {wildcards.dataset:q} {params.notes:q}"
 
 
-# `update` stops Snakemake from deleting an output, which may be the user's, before the job starts.
 rule describe_plan:
     input:
         plan=lambda wildcards: luciola.plan_for_stage("plan", wildcards.folder),
         sets=lambda _: luciola.stage("plan").sets,
     output:
-        description=update("{folder}/plan.json"),
         receipt="{folder}/.luciola/parts/plan/receipt.json",
     log:
         "{folder}/.luciola/logs/plan.log",

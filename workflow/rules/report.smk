@@ -1,15 +1,11 @@
-# It also copies each study's files to the folder's tables/ and figures/. Those two are no outputs,
-# since Snakemake would delete the user's files in them.
+# The files that a user reads are no outputs of the rules that write them. Snakemake deletes outputs
+# when asked to and when a job fails, and any of these may have become the user's by an edit.
 rule write_report:
     input:
         plan=lambda wildcards: luciola.plan_for_stage("report", wildcards.folder),
         sets=lambda _: luciola.stage("report").sets,
         studies=lambda _: luciola.stage("report").earlier,
     output:
-        runs=update("{folder}/runs.csv"),
-        numbers=update("{folder}/numbers.csv"),
-        page=update("{folder}/report.html"),
-        latex=update("{folder}/paper.tex"),
         receipt="{folder}/.luciola/parts/report/receipt.json",
     log:
         "{folder}/.luciola/logs/report.log",
@@ -29,7 +25,6 @@ rule compile_paper:
         plan=lambda wildcards: luciola.plan_for_stage("paper", wildcards.folder),
         report=rules.write_report.output.receipt,
     output:
-        pdf=update("{folder}/paper.pdf"),
         receipt="{folder}/.luciola/parts/paper/receipt.json",
     log:
         "{folder}/.luciola/logs/paper.log",
@@ -39,9 +34,23 @@ rule compile_paper:
     params:
         step=STEP,
     message:
-        "Compiling {output.pdf}"
+        "Compiling {wildcards.folder}/paper.pdf"
     shell:
         "{params.step:q} {input.plan:q} {log:q} make-stage paper"
+
+
+# It runs nothing. It lets such a file be a target, and lets --delete-all-output remove it, as long
+# as the file is Luciola's.
+rule written_file:
+    input:
+        lambda wildcards: luciola.stage_of_file(wildcards.folder, wildcards.name),
+    output:
+        update("{folder}/{name}"),
+    wildcard_constraints:
+        name=luciola.written_file_pattern,
+    localrule: True
+    message:
+        "Finishing {output}"
 
 
 # If a method failed, it is this rule that fails, so that the others still get their report.
@@ -50,6 +59,7 @@ rule publish:
     input:
         plan=lambda _: luciola.plan_for_publishing(),
         report=lambda _: luciola.stage("report").receipt,
+        files=lambda _: luciola.unedited_files("plan", "report"),
     output:
         touch(f"{PRIVATE}/published"),
     log:

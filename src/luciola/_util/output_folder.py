@@ -34,13 +34,17 @@ class OutputFolder:
             return False
         return checksum(path).encode() in self._record(name).read_bytes().split()
 
+    def is_free(self, name: str) -> bool:
+        """Whether nothing has that name, or only a file that is still as Luciola wrote it."""
+        return not os.path.lexists(self.folder / name) or self.owns(name)
+
     def require_free(self, names: Iterable[str]) -> None:
         """Refuse if writing these files would replace one of the user's."""
         in_the_way = []
         for name in names:
             path = self.folder / name
             in_the_way += [parent for parent in path.parents if parent.is_file()]
-            if os.path.lexists(path) and not self.owns(name):
+            if not self.is_free(name):
                 in_the_way.append(path)
         if not in_the_way:
             return

@@ -24,16 +24,17 @@ from snakemake.io import ancient
 
 from luciola._util.files import holds, write
 from luciola._util.folder_lock import WORK, lock_folder
-from luciola._util.output_folder import PRIVATE
+from luciola._util.output_folder import PRIVATE, OutputFolder
 from luciola.analysis.design import Design
 from luciola.errors import LuciolaError, exit_on_error
+from luciola.migration import outputs_of_format_1
 from luciola.origins import WORKFLOW, record
 from luciola.report.verdicts import VERDICTS
 from luciola.studies import all_studies
 from luciola.workflow import publish, runs, stages
 from luciola.workflow.configuration.method_entries import methods_of
 from luciola.workflow.configuration.settings import resolve
-from luciola.workflow.plan import EXTENDED, PLAN, REPORT, SAMPLE, Plan, Stage
+from luciola.workflow.plan import EXTENDED, PAPER, PLAN, REPORT, SAMPLE, Plan, Stage
 from luciola.workflow.plan_outputs import claim_outputs, origins_of
 from luciola.workflow.planning import method_teams
 from luciola.workflow.snakemake.command_line import Request, read_request
@@ -43,11 +44,23 @@ from luciola.workflow.stored_names import method_folder
 PLAN_VARIABLE = "LUCIOLA_SAVED_PLAN"
 """A cluster's node reads the Snakefile again. This variable leads it to the submitter's plan."""
 _SUBMITTERS_PLAN = os.environ.get(PLAN_VARIABLE)
+_STAGE_OF_FILE = {
+    "plan.json": PLAN,
+    **dict.fromkeys(stages.REPORT_FILES, REPORT),
+    "paper.pdf": PAPER,
+}
 
 
 def run_rule(folder: str) -> str:
     """Return the name of the rule that runs the jobs in a method's folder, such as run_fa."""
     return f"run_{folder}"
+
+
+def _require_unedited(folder: Path, name: str) -> None:
+    """Refuse a file of the user's as a target, before Snakemake can replace or delete it."""
+    if name not in outputs_of_format_1(folder):  # `start` gives those their checksums
+        with exit_on_error():
+            OutputFolder(folder).require_free([name])
 
 
 class Rules:
@@ -79,6 +92,7 @@ class Rules:
         }
         names = "|".join(map(re.escape, sorted({*files, *stages.VERDICT_FILES})))
         self.exhibit_pattern = f"(?:{self.folder_pattern}/)?(?:{names})"
+        self.written_file_pattern = "|".join(map(re.escape, _STAGE_OF_FILE))
         self.step_command = [sys.executable, "-P", "-m", "luciola.workflow.snakemake"]
 
     def _method_folders(self) -> list[str]:
@@ -141,6 +155,10 @@ class Rules:
 
     def plan_for_exhibit(self, path: str) -> Any:
         name, stage = self._exhibit(path)
+        if name != path:
+            _require_unedited(self.plan.folder, name)
+        elif not publish.is_checkout():
+            _require_unedited(Path(), name)
         if stage is None:
             return self.saved_plan()  # the step says why it cannot be made
         made = self.plan.stage_folder(stage) / name
@@ -176,6 +194,18 @@ class Rules:
     def stage_of_exhibit(self, path: str) -> list[Path]:
         _, stage = self._exhibit(path)
         return [self.stage(stage).receipt] if stage else []
+
+    def stage_of_file(self, folder: str, name: str) -> Path:
+        """Return the receipt of the stage that writes a file, such as report.html."""
+        self.plan_for_stage(_STAGE_OF_FILE[name], folder)  # it refuses another job's folder
+        _require_unedited(Path(folder), name)
+        return self.stage(_STAGE_OF_FILE[name]).receipt
+
+    def unedited_files(self, *of_stages: str) -> list[Path]:
+        """Return these stages' files but for the user's, which Snakemake must not know of."""
+        outputs = OutputFolder(self.plan.folder)
+        names = [name for name, stage in _STAGE_OF_FILE.items() if stage in of_stages]
+        return [outputs.folder / name for name in names if outputs.is_free(name)]
 
     def if_main_job(self, inputs: Any) -> Any:
         """Return the inputs, or none for another configuration, which the step then refuses."""
