@@ -19,8 +19,9 @@ pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 @parametrize_with_checks(
     [
-        CentroidClassifier(budget=2000),
-        CentroidClassifier("exact"),
+        CentroidClassifier(),
+        CentroidClassifier("fa", budget=2000),
+        CentroidClassifier(objective="mixed", budget=30),
         CentroidClassifier("mean"),
         CentroidClassifier("srfa", "mixed", 2000),
     ]

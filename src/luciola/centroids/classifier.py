@@ -23,12 +23,13 @@ class CentroidClassifier(HoldsOptimizer, ClassifierMixin, BaseEstimator, Centroi
     ----------
     optimizer
         What places the centroids: "exact" (the minimum of Eq. 7), "mean" (Eq. 6), or any method
-        that `minimize` takes. "rfa" and "srfa" are reconstructions.
+        that `minimize` takes, such as the paper's "fa"; "rfa" and "srfa" are reconstructions.
+        "auto" is our best: "exact" for "distance", and a gradient descent from there for "mixed".
     objective
         "distance" is Eq. 7, the mean distance from each training row to its own class's centroid.
         "mixed" is half the training error rate plus half of Eq. 7 over the box's diagonal.
     budget
-        How many times an optimizer may evaluate the objective.
+        How many times a search may evaluate the objective.
     random_state
         A seed or a NumPy generator, for the optimizer. None differs in each fit.
 

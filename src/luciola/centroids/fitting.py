@@ -14,7 +14,8 @@ from luciola._util.arrays import Floats, require_usual_size
 from luciola._util.seeding import Seed, generator
 from luciola.centroids.exact import class_means, geometric_medians
 from luciola.centroids.objectives import OBJECTIVES, nearest
-from luciola.errors import LuciolaError, require_choice
+from luciola.centroids.smoothed_descent import smoothed_descent
+from luciola.errors import LuciolaError, require_choice, require_count
 from luciola.optimizers.by_name import NAMES, get_optimizer
 from luciola.optimizers.run_search import solve
 
@@ -25,7 +26,7 @@ FORMULAS = ("exact", "mean")
 class Centroids:
     """`CentroidClassifier` without scikit-learn's checks. That class describes the parameters."""
 
-    optimizer: Any = "fa"
+    optimizer: Any = "auto"
     objective: str = "distance"
     budget: int = field(default=20_000, repr=False)
     random_state: Seed = field(default=None, repr=False)
@@ -36,9 +37,9 @@ class Centroids:
     def fit(self, rows: Floats, y: NDArray[Any]) -> Self:
         require_choice("objective", self.objective, OBJECTIVES)
         if isinstance(self.optimizer, str):
-            require_choice("optimizer", self.optimizer, [*NAMES, *FORMULAS])
+            require_choice("optimizer", self.optimizer, ["auto", *NAMES, *FORMULAS])
         if self.optimizer == "exact" and self.objective != "distance":
-            raise LuciolaError("The mixed objective has no exact solver; choose an optimizer.")
+            raise LuciolaError("The mixed objective has no exact solver; choose 'auto'.")
         require_usual_size(rows, to_fit=True)
         classes, labels = np.unique(y, return_inverse=True)
         objective = OBJECTIVES[self.objective](rows, labels)
@@ -48,7 +49,12 @@ class Centroids:
             medians, certificate = geometric_medians(rows, labels)
             optimum = objective.value(medians)
 
-        if self.optimizer == "exact":
+        if self.optimizer == "auto" and self.objective == "mixed":
+            require_count("budget", self.budget)
+            start, _ = geometric_medians(rows, labels)
+            rng = generator(self.random_state)
+            centroids, history = smoothed_descent(rows, labels, start, self.budget, rng)
+        elif self.optimizer in ("auto", "exact"):
             centroids, history = medians, np.array([optimum])
         elif self.optimizer == "mean":
             centroids = class_means(rows, labels)

@@ -65,13 +65,11 @@ class Mixed(Distance):
 
     def __init__(self, rows: Floats, labels: Ints) -> None:
         super().__init__(rows, labels)
-        self._diagonal = math.sqrt(math.fsum(self._span * self._span)) or 1.0
+        self.diagonal = math.sqrt(math.fsum(self._span * self._span)) or 1.0
 
     def _score(self, points: Floats, box: Floats, values: Floats) -> None:
         blocks, filled, owners = self._blocks
-        _error_and_distance(
-            points, box, blocks, filled, owners, self._count, self._diagonal, values
-        )
+        _error_and_distance(points, box, blocks, filled, owners, self._count, self.diagonal, values)
 
 
 class SumOfDistances(Distance):
