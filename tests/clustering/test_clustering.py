@@ -1,6 +1,7 @@
 """The clusterer, its objective, and the study."""
 
 from itertools import permutations
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 from sklearn.cluster import KMeans
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import adjusted_rand_score
 from sklearn.utils.estimator_checks import check_estimator
 
@@ -17,6 +19,8 @@ from luciola import CentroidClustering, LuciolaError, load_dataset, load_runs
 from luciola.centroids.objectives import SumOfDistances
 from luciola.cli import main
 from luciola.clustering.agreement import adjusted_rand, cluster_error, majority_error
+from luciola.clustering.points import points_of
+from luciola.datasets.prepared import PreparedData
 
 
 @given(st.integers(1, 40), st.integers(1, 6), st.integers(1, 4), st.integers(1, 5))
@@ -46,7 +50,20 @@ def test_the_cluster_error_against_all_matchings(pairs):
     assert majority_error(classes, clusters) == pytest.approx(100 * (commonest != classes).mean())
 
 
-@pytest.mark.parametrize("optimizer", ["pso", "cooper", "k-means"])
+def test_rows_with_no_class_count_in_no_measure_of_agreement():
+    classes, clusters = np.array([-1, 0, 0, 1, 1, -1, 1]), np.array([0, 0, 0, 1, 1, 2, 0])
+    assert cluster_error(classes, clusters) == majority_error(classes, clusters) == 20
+    expected = adjusted_rand_score([0, 0, 1, 1, 1], [0, 0, 1, 1, 0])
+    assert adjusted_rand(classes, clusters) == pytest.approx(expected)
+
+
+def test_rows_with_no_class_are_clustered_and_make_no_cluster_of_their_own():
+    table = pd.read_csv(Path(__file__).parent / "inputs/labels_part.csv", keep_default_na=False)
+    points = points_of("part", PreparedData.from_frame(table[["u", "v"]], table["y"]), None)
+    assert (len(points.rows), points.clusters, (points.labels == -1).sum()) == (24, 3, 6)
+
+
+@pytest.mark.parametrize("optimizer", ["auto", "pso", "cooper", "k-means"])
 def test_squares_on_iris_against_scikit_learn(optimizer):
     rows = load_dataset("iris").data
     model = CentroidClustering(3, optimizer, random_state=0, objective="sse").fit(rows)
@@ -56,8 +73,11 @@ def test_squares_on_iris_against_scikit_learn(optimizer):
         model.set_params(objective="see").fit(rows)
 
 
-def test_scikit_learns_checks():
-    check_estimator(CentroidClustering(3, budget=1500))
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+@pytest.mark.parametrize("optimizer", ["auto", pytest.param("fa", marks=pytest.mark.slow)])
+def test_scikit_learns_checks(optimizer, monkeypatch):
+    monkeypatch.setattr("luciola.clustering.swap_search._MOST_SWAPS", 10)
+    check_estimator(CentroidClustering(3, optimizer, budget=1500))
 
 
 @pytest.mark.parametrize(
@@ -75,7 +95,8 @@ def test_on_iris(optimizer, value):
 
 def test_centres_with_no_rows_come_last_and_bad_names_are_refused():
     rows = np.repeat([[0.0, 0.0], [1.0, 1.0]], 5, axis=0)
-    assert set(CentroidClustering(6, "random", 5, random_state=1).fit_predict(rows)) == {0, 1}
+    with pytest.warns(ConvergenceWarning, match="Only 2 rows differ, so 4 of the 6 clusters are"):
+        assert set(CentroidClustering(6, "random", 5, random_state=1).fit_predict(rows)) == {0, 1}
     with pytest.raises(LuciolaError, match="needs labels"):
         CentroidClustering(2, "exact").fit(rows)
 

@@ -23,7 +23,7 @@ from luciola.audit.dataset_names import (
     sizes_in,
 )
 from luciola.clustering.objectives import OBJECTIVES
-from luciola.clustering.points import Points, other_versions, points_of
+from luciola.clustering.points import Points, complete_rows, other_versions, points_of
 from luciola.datasets.catalogue import CATALOGUE
 from luciola.datasets.options import ReadOptions, is_number, simplify
 from luciola.datasets.preparation import DatasetInfo, prepare_dataset
@@ -75,8 +75,8 @@ class LoadedSet:
         """A sentence that says which set this is, for a finding's assumptions."""
         info = self.info
         text = f"The set is {self.full_name}: {info.rows:,} rows, {info.columns} columns"
-        if len(info.classes) > 1:
-            text += f", {len(info.classes)} classes"
+        if self._class_count > 1:
+            text += f", {self._class_count} classes"
         entry = None if info.from_user else CATALOGUE.get(info.name)
         if entry and entry.changes:
             text += f"; {entry.changes}"
@@ -88,7 +88,7 @@ class LoadedSet:
         return any(
             not has_other_sizes(name, rows, info.columns, classes)
             for rows in (info.rows, self._complete_rows)
-            for classes in (len(info.classes), self.listed_classes or len(info.classes))
+            for classes in (self._class_count, self.listed_classes or self._class_count)
         )
 
     def is_shown_by(self, name: str, sizes: Collection[int]) -> bool:
@@ -99,7 +99,7 @@ class LoadedSet:
     def centres_shown_by(self, name: str, sizes: Collection[int]) -> int | None:
         """Return the number of classes that its source lists, if the table's sizes give that."""
         stated = {*sizes, *sizes_in(name)}
-        if self.is_shown_by(name, sizes) and len(self.info.classes) not in stated:
+        if self.is_shown_by(name, sizes) and self._class_count not in stated:
             return self.listed_classes if self.listed_classes in stated else None
         return None
 
@@ -140,17 +140,21 @@ class LoadedSet:
         ]
         if info.from_user:
             doubt = f"{info.name} is clustered by the columns {listed(numeric)}."
-            if len(info.classes) < 2:
+            if self._class_count < 2:
                 doubt += " A class column among these must be named with --target."
             return (doubt,)
         if info.nominal_columns:
             return (f"{info.name} is clustered by its {len(numeric)} numeric columns alone.",)
         return ()
 
+    @property
+    def _class_count(self) -> int:
+        """The number of classes. That of the rows with no label, which has no name, is none."""
+        return sum(name != "" for name in self.info.classes)
+
     @cached_property
     def _complete_rows(self) -> int:
-        data = self._as_numbers
-        return int((~np.isnan(data.values[:, ~data.nominal]).any(axis=1)).sum())
+        return int(complete_rows(self._as_numbers).sum())
 
     @cached_property
     def _as_numbers(self) -> PreparedData:

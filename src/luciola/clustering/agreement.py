@@ -1,4 +1,4 @@
-"""How well clusters agree with classes."""
+"""How well clusters agree with classes. A row whose class is -1 has none, and is not counted."""
 
 import numpy as np
 
@@ -14,23 +14,24 @@ def cluster_error(classes: Ints, clusters: Ints) -> float:
 
     counts = _counts(classes, clusters)
     right = counts[linear_sum_assignment(counts, maximize=True)].sum()
-    return float(100 * (len(classes) - right) / len(classes))
+    return float(100 * (counts.sum() - right) / counts.sum())
 
 
 def majority_error(classes: Ints, clusters: Ints) -> float:
     """Return the percentage of rows that are wrong, if each cluster takes its commonest class."""
-    right = _counts(classes, clusters).max(axis=0).sum()
-    return float(100 * (len(classes) - right) / len(classes))
+    counts = _counts(classes, clusters)
+    return float(100 * (counts.sum() - counts.max(axis=0).sum()) / counts.sum())
 
 
 def _counts(classes: Ints, clusters: Ints) -> Ints:
     """Count the rows of each class in each cluster."""
     counts = np.zeros((classes.max() + 1, clusters.max() + 1), dtype=np.intp)
-    np.add.at(counts, (classes, clusters), 1)
+    has_class = classes >= 0
+    np.add.at(counts, (classes[has_class], clusters[has_class]), 1)
     return counts
 
 
-def adjusted_rand(first: Ints, second: Ints) -> float:
+def adjusted_rand(classes: Ints, clusters: Ints) -> float:
     """Return the adjusted Rand index of two labellings (Hubert and Arabie, 1985).
 
     scikit-learn has it too, but takes longer to import than these jobs run.
@@ -39,6 +40,7 @@ def adjusted_rand(first: Ints, second: Ints) -> float:
     def pairs(labels: Ints) -> int:
         return sum(count * (count - 1) // 2 for count in np.bincount(labels).tolist())
 
+    first, second = classes[classes >= 0], clusters[classes >= 0]
     a, b = pairs(first), pairs(second)
     both = pairs(first * (second.max() + 1) + second)
     total = pairs(np.zeros_like(first))

@@ -22,7 +22,7 @@ def cooper(
 ) -> Floats:
     """The best centres from so many starts, each on random rows."""
     found = [descend_from_random_rows(rows, clusters, rng, squared) for _ in range(starts)]
-    return _polished(rows, min(found, key=lambda result: result[1])[0], squared)
+    return polished(rows, min(found, key=lambda result: result[1])[0], squared)
 
 
 def best_known(
@@ -44,7 +44,7 @@ def best_known(
             if trial_value < value:
                 centres, value = trial, trial_value
         found.append((centres, value))
-    return _polished(rows, min(found, key=lambda result: result[1])[0], squared)
+    return polished(rows, min(found, key=lambda result: result[1])[0], squared)
 
 
 def descend_from_random_rows(
@@ -54,7 +54,7 @@ def descend_from_random_rows(
     return _descend(rows, rows[rng.choice(len(rows), clusters, replace=False)], squared)
 
 
-def _polished(rows: Floats, centres: Floats, squared: bool) -> Floats:
+def polished(rows: Floats, centres: Floats, squared: bool) -> Floats:
     """Cooper's two steps with exact medians or means, until no row changes its centre."""
     centres = centres.copy()
     labels = nearest(rows, centres)

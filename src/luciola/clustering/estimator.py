@@ -1,18 +1,21 @@
 """The clusterer that swarm papers compete on, with any optimizer."""
 
+import warnings
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClusterMixin
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import validate_data
 
-from luciola._util.arrays import Ints, require_usual_size
+from luciola._util.arrays import Floats, Ints, require_usual_size
 from luciola._util.seeding import Seed, generator
 from luciola._util.validation import rows_to_classify
 from luciola.centroids.objectives import nearest
 from luciola.clustering.fitting import find_centres
 from luciola.clustering.objectives import is_squared
+from luciola.clustering.points import count_distinct, only_so_many_differ
 from luciola.errors import LuciolaError, require_count
 from luciola.migration import upgrade_clusterer
 from luciola.optimizers.cloning import HoldsOptimizer
@@ -26,10 +29,11 @@ class CentroidClustering(HoldsOptimizer, ClusterMixin, BaseEstimator):
     n_clusters
         The number of centres.
     optimizer
-        Any method that `minimize` takes; "rfa" and "srfa" are reconstructions. Or "cooper" or
-        "k-means", each the best of 10 starts.
+        "auto" is our best search, which swaps one centre at a time and leaves no cluster empty. Or
+        any method that `minimize` takes, such as the paper's "fa"; "rfa" and "srfa" are
+        reconstructions. Or "cooper" or "k-means", each the best of 10 starts.
     budget
-        How many times an optimizer may evaluate the sum.
+        How many times a method of `minimize` may evaluate the sum. The others do not use it.
     random_state
         A seed or a NumPy generator, for the optimizer or the starts. None differs in each fit.
     objective
@@ -38,7 +42,7 @@ class CentroidClustering(HoldsOptimizer, ClusterMixin, BaseEstimator):
     Attributes
     ----------
     cluster_centers_
-        One row for each cluster. A centre that no row is nearest to comes last.
+        One row for each cluster. A centre that no row is nearest to comes last, and `fit` warns.
     labels_
         Each row's nearest centre.
     objective_value_
@@ -48,7 +52,7 @@ class CentroidClustering(HoldsOptimizer, ClusterMixin, BaseEstimator):
     def __init__(
         self,
         n_clusters: int = 8,
-        optimizer: Any = "fa",
+        optimizer: Any = "auto",
         budget: int = 20_000,
         random_state: Seed = None,
         objective: str = "distance",
@@ -92,6 +96,9 @@ class CentroidClustering(HoldsOptimizer, ClusterMixin, BaseEstimator):
         self.cluster_centers_ = found.centres[np.argsort(is_empty, kind="stable")]
         self.labels_ = nearest(rows, self.cluster_centers_)
         self.objective_value_ = found.value
+        if is_empty.any():
+            message = _why_empty(rows, self.n_clusters, int(is_empty.sum()))
+            warnings.warn(message, ConvergenceWarning, stacklevel=2)
         return self
 
     def predict(self, X: ArrayLike) -> Ints:
@@ -108,3 +115,12 @@ class CentroidClustering(HoldsOptimizer, ClusterMixin, BaseEstimator):
             Each row's index into `cluster_centers_`.
         """
         return nearest(rows_to_classify(self, X), self.cluster_centers_)
+
+
+def _why_empty(rows: Floats, clusters: int, empty: int) -> str:
+    """Return the warning for so many empty clusters, with its cause and its cure."""
+    outcome = f"{empty} of the {clusters} clusters {'is' if empty == 1 else 'are'} empty"
+    distinct = count_distinct(rows)
+    if distinct < clusters:
+        return f"{only_so_many_differ(distinct).capitalize()}, so {outcome}; lower n_clusters."
+    return f"{outcome}: the search left a centre far from the rows. optimizer='auto' fills each."

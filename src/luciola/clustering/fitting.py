@@ -9,6 +9,7 @@ import numpy as np
 from luciola._util.arrays import Floats
 from luciola.centroids.objectives import SumOfDistances
 from luciola.clustering.cooper import cooper
+from luciola.clustering.swap_search import swap_search
 from luciola.errors import LuciolaError, require_choice
 from luciola.methods import CLUSTERING_STARTS
 from luciola.optimizers.by_name import NAMES, get_optimizer
@@ -40,6 +41,7 @@ def k_means(rows: Floats, clusters: int, starts: int, rng: np.random.Generator) 
 
 
 CLASSIC = ("cooper", "k-means")
+_WITHOUT_BUDGET = ("auto", *CLASSIC)
 
 
 def find_centres(
@@ -51,16 +53,16 @@ def find_centres(
     squared: bool = False,
     seeds_globals: bool = True,
 ) -> FoundCentres:
-    """Place the centres with `method`: a name in `CLASSIC`, or anything that `minimize` takes."""
+    """Place the centres with `method`: "auto", one of `CLASSIC`, or what `minimize` takes."""
     objective = SumOfDistances(rows, clusters, squared)
     if isinstance(method, str):
         if method in ("exact", "mean"):
-            raise LuciolaError(
-                f"{method!r} needs labels; use 'cooper' or 'k-means', or call clustering_bounds."
-            )
-        require_choice("optimizer", method, [*NAMES, *CLASSIC])
-        if method in CLASSIC:
-            if method == "cooper":
+            raise LuciolaError(f"{method!r} needs labels; use 'auto', 'cooper' or 'k-means'.")
+        require_choice("optimizer", method, [*NAMES, *_WITHOUT_BUDGET])
+        if method in _WITHOUT_BUDGET:
+            if method == "auto":
+                centres = swap_search(rows, clusters, rng, squared)
+            elif method == "cooper":
                 centres = cooper(rows, clusters, CLUSTERING_STARTS, rng, squared)
             else:
                 centres = k_means(rows, clusters, CLUSTERING_STARTS, rng)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from luciola._util.arrays import Floats, Ints
+from luciola._util.arrays import Flags, Floats, Ints
 from luciola.datasets.prepared import PreparedData
 from luciola.datasets.scaling import Preprocessing, Scaling
 from luciola.errors import LuciolaError
@@ -27,6 +27,7 @@ class Points:
     name: str
     rows: Floats
     labels: Ints
+    """Each row's class, from 0, or -1 if it has none."""
     clusters: int
 
     def scaler(self, scaling: str) -> Scaling:
@@ -42,18 +43,35 @@ def points_of(name: str, data: PreparedData, clusters: int | None) -> Points:
     By default there is a cluster for each class.
     """
     values = data.values[:, ~data.nominal]
-    is_whole = ~np.isnan(values).any(axis=1)
+    is_whole = complete_rows(data)
+    is_named = data.classes != ""  # the rows with no label share a class with no name
+    labels = np.where(is_named, np.cumsum(is_named) - 1, -1)[data.labels]
     if not values.shape[1]:
         raise LuciolaError(f"{name} has no numeric column to cluster by; see --numeric.")
-    if not clusters and len(data.classes) < 2:
+    if not clusters and is_named.sum() < 2:
         raise LuciolaError(f"{name} has no classes to count; give --clusters, or --target.")
-    clusters = clusters or len(data.classes)
+    clusters = clusters or int(is_named.sum())
     if is_whole.sum() < clusters:
         raise LuciolaError(
             f"{name} has {is_whole.sum()} row(s) with no missing number, too few for {clusters} "
             "clusters. Ask for fewer, or --drop a column with many gaps."
         )
-    return Points(name, np.ascontiguousarray(values[is_whole]), data.labels[is_whole], clusters)
+    return Points(name, np.ascontiguousarray(values[is_whole]), labels[is_whole], clusters)
+
+
+def complete_rows(data: PreparedData) -> Flags:
+    """Mark the rows that have all their numbers, which are those that are clustered."""
+    return np.logical_not(np.isnan(data.values[:, ~data.nominal]).any(axis=1))
+
+
+def count_distinct(rows: Floats) -> int:
+    """The number of rows that differ, which is the most clusters that they can fill."""
+    return len(np.unique(rows, axis=0))
+
+
+def only_so_many_differ(distinct: int) -> str:
+    """The words for a table with too few different rows."""
+    return "all the rows are the same" if distinct == 1 else f"only {distinct} rows differ"
 
 
 def other_versions(benchmark: Points) -> list[Points]:
