@@ -1,6 +1,7 @@
 """`luciola cluster`: the clustering study alone, on the user's data."""
 
 import argparse
+import sys
 
 from luciola.cli import _flags
 from luciola.errors import LuciolaError
@@ -13,6 +14,7 @@ _DEFAULTS = {
     "methods": ["fa", "pso", "ga", "abc", "srfa", "random"],
     "splits_per_job": 10,
 }
+_ALWAYS_RUN = ("k-means", "cooper")
 _KEYS = ("clusters", "cluster_objective", "cluster_runs", "cluster_scaling", "cluster_tolerance")
 
 
@@ -45,11 +47,16 @@ def run(options: argparse.Namespace) -> int:
     from luciola._util.folder_lock import lock_folder
     from luciola.cli._configuration import ON_USERS_DATA, RUNNING_KEYS, from_file, with_named_sets
     from luciola.studies import clustering
-    from luciola.workflow.configuration.settings import resolve
+    from luciola.workflow.clusters_file import written_files
+    from luciola.workflow.configuration.settings import resolve, split_list
     from luciola.workflow.local_run import carry_out, plan_in, print_results
 
     flags = _flags.given(options, RUNNING_KEYS + _KEYS)
     changes = ON_USERS_DATA | _DEFAULTS | from_file(options) | flags
+    if isinstance(changes["methods"], str):
+        changes["methods"] = split_list(changes["methods"])
+    if isinstance(changes["methods"], list):  # else `resolve` refuses it
+        changes["methods"] = [name for name in changes["methods"] if name not in _ALWAYS_RUN]
     plan = plan_in(options.out, resolve(with_named_sets(options, changes)), [clustering.STUDY])
     for method in plan.methods:
         # A configuration file may serve `compare` too, so its built-in classifiers are passed over.
@@ -61,5 +68,9 @@ def run(options: argparse.Namespace) -> int:
     shortcuts = "lower --runs or --budget"
     with lock_folder(options.out):
         carry_out(plan, "cluster", cores, options.rerun, shortcuts, replace=options.replace)
-        print_results(plan, table_count=2)  # the methods' results, and the bounds
+        try:
+            print_results(plan, table_count=2)  # the methods' results, and the bounds
+        finally:  # a method that failed does not touch these
+            for name in written_files(plan):
+                print(f"Each row's cluster: {plan.folder / name}", file=sys.stderr)
     return 0

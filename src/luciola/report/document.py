@@ -148,7 +148,7 @@ def provenance_section(
             "Hospitals) for cancer-int."
         )
     tables = _methods_table(design, definitions), _hashes_table(design)
-    return Section("Provenance", paragraphs, list(tables))
+    return Section("Provenance", paragraphs, [table for table in tables if table.rows])
 
 
 def _methods_table(design: Design, definitions: Mapping[str, str]) -> Table:

@@ -1,11 +1,12 @@
 """Clustering without labels: the optimizers, k-means and Cooper's method against a proved floor."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
+from luciola._util.arrays import Ints
 from luciola.analysis.claims import Claim
 from luciola.analysis.criteria import Criterion
 from luciola.analysis.design import ALL, Design
@@ -80,6 +81,8 @@ def compute(numbers: Numbers, runs: pd.DataFrame, design: Design) -> None:
         _add_in_full(numbers, BOUNDS, run.dataset, ALL, best=run.best_known, lower=run.lower_bound)
         if design.settings["clusters"]:
             _compute_centres(numbers, run, design)
+            if run.gap > REACHED:
+                numbers.add(BOUNDS, run.dataset, ALL, {"gap_of_centres": run.gap})
     searched = runs[runs["experiment"] == CLUSTER.name]
     for (dataset, method), method_runs in searched.groupby(["dataset", "method"], sort=False):
         values = method_runs["objective"]
@@ -91,6 +94,8 @@ def compute(numbers: Numbers, runs: pd.DataFrame, design: Design) -> None:
             "cluster_error": method_runs["cluster_error"].mean(),
         }
         summary["reached"] = 100 * (method_runs["gap"] <= REACHED).mean()
+        if "empty_clusters" in runs and (count := (method_runs["empty_clusters"] > 0).sum()):
+            summary["runs_with_empty_cluster"] = count
         numbers.add(TABLE, dataset, method, summary)
 
 
@@ -99,9 +104,14 @@ def _add_in_full(numbers: Numbers, table: str, dataset: str, method: str, **valu
     numbers.add(table, dataset, method, values, digits=9)
 
 
+def largest_first(sizes: Sequence[int]) -> Ints:
+    """Return the clusters in the order in which they are numbered: from the largest down."""
+    return np.argsort(np.negative(sizes), kind="stable")
+
+
 def _compute_centres(numbers: Numbers, run: pd.Series, design: Design) -> None:
     """Add each best known centre's size and coordinates, from the largest cluster down."""
-    for rank, cluster in enumerate(np.argsort(np.negative(run.sizes), kind="stable"), start=1):
+    for rank, cluster in enumerate(largest_first(run.sizes), start=1):
         coordinates = {f"input {k}": value for k, value in enumerate(run.centres[cluster])}
         numbers.add(CENTRES, run.dataset, str(rank), {"rows": run.sizes[cluster]} | coordinates)
 
@@ -191,7 +201,7 @@ def centres_table(numbers: Numbers, design: Design) -> Table:
             ]
             rows.append(Row([info.name, name], cells, continues=index > 0))
     columns = [f"Cluster {c}" for c in clusters]
-    note = "In the columns' own units."
+    note = "In the columns' own units. The clusters are numbered from the largest down."
     return Table(CENTRES, "The best known centres", ["Set", "Column"], columns, rows, note)
 
 
@@ -260,6 +270,21 @@ def cautions(numbers: Numbers, design: Design) -> Iterator[str]:
         if rows < info.rows:
             lost = counted(info.rows - rows, "row")
             yield f"{info.name}: left out, for a missing number: {lost}."
+        if "" in info.classes and len(info.classes) > 1:
+            unlabelled = counted(info.class_sizes[info.classes.index("")], "row")
+            yield f"{info.name}: ARI and the error leave out the {unlabelled} with no class."
+        with_empty = [
+            f"{label(method)} in {counted(int(count), 'run')}"
+            for method in numbers.methods(TABLE)
+            if (count := numbers.get(TABLE, info.name, method, "runs_with_empty_cluster"))
+        ]
+        if with_empty:
+            yield f"{info.name}: a cluster was left empty by {listed(with_empty)}."
+        if above := numbers.get(BOUNDS, info.name, ALL, "gap_of_centres"):
+            yield (
+                f"{info.name}: a run beat our search, so the listed centres and the rows' clusters "
+                f"have a sum {100 * above:.3g}% above the best known value."
+            )
         gap = numbers[BOUNDS, info.name, ALL, "proved_gap"]
         if gap > 2 * design.settings["cluster_tolerance"]:
             yield f"{info.name}: the floor is loose; better centres may save {100 * gap:.3g}%."

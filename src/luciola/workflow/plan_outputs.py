@@ -8,7 +8,7 @@ from luciola.datasets.options import ReadOptions, simplify
 from luciola.errors import LuciolaError
 from luciola.migration import upgrade_folder
 from luciola.origins import USUAL_CURE, WORKFLOW, Origin, Source, require_no_other_results
-from luciola.workflow import stages
+from luciola.workflow import clusters_file, stages
 from luciola.workflow.plan import Plan
 from luciola.workflow.publish import is_checkout
 
@@ -54,7 +54,8 @@ def claim_outputs(
     upgrade_folder(plan.folder)
     for folder, origin in origins.items():
         OutputFolder(folder).require_free(names if folder == plan.folder else origin.outputs)
-    paths = {(plan.folder / name).resolve() for name in names}
+    removed = clusters_file.written_files(plan)
+    paths = {(plan.folder / name).resolve() for name in [*names, *removed]}
     for file in input_files(plan):
         if Path(file).resolve() in paths:
             raise LuciolaError(f"This would replace {file}; write to another folder.")

@@ -3,7 +3,7 @@
 import json
 import shutil
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,7 +20,7 @@ from luciola.report.plotting import RenderedFigure
 from luciola.report.proposed_section import SECTION_ALONE, SECTION_FILES, SECTION_PDF, SECTION_TEX
 from luciola.report.render import render
 from luciola.report.verdicts import OTHER_READINGS, VERDICTS
-from luciola.workflow import receipts, report_contents
+from luciola.workflow import clusters_file, receipts, report_contents
 from luciola.workflow.code_hash import SourceCode
 from luciola.workflow.extended_sample import add_sample
 from luciola.workflow.plan import PAPER, PLAN, REPORT, SETUP, Plan
@@ -49,6 +49,7 @@ def exhibit_files(plan: Plan) -> dict[str, str]:
 def output_names(plan: Plan) -> list[str]:
     """Return the files that the plan may write in its folder, with no other target named."""
     names = [*REPORT_FILES, plan_json(plan), *exhibit_files(plan)]
+    names += clusters_file.file_names(plan).values()
     if plan.settings["proposed"]:
         names += [*SECTION_FILES, *PAPER_FILES]
     return names
@@ -72,6 +73,7 @@ def make(plan: Plan, name: str) -> None:
         if name == REPORT:
             outputs.discard_other_exhibits(keep=files)
             outputs.discard(file for file in SECTION_FILES if file not in files)
+            outputs.discard(file for file in clusters_file.written_files(plan) if file not in files)
     else:  # the report copies these from a folder that is Luciola's alone
         files, facts = _judge_claims(plan) if name == VERDICTS else _study_exhibits(plan, name)
         folder = plan.stage_folder(name)
@@ -259,11 +261,14 @@ def _write_report(plan: Plan) -> StageResult:
     document = report_contents.compose(
         studies, runs, numbers, design, figures, definitions, failure_lines(plan), plan.quoted
     )
+    clusters = clusters_file.contents(plan, runs)
+    links = {f"Each row's cluster ({name})": name for name in clusters}
+    document = replace(document, links={**document.links, **links})
 
     runs = with_measures(runs, [measure for study in studies for measure in study.all_measures])
     files = {"runs.csv": runs_csv(runs), "numbers.csv": numbers.to_csv(), **render(document)}
     readme = report_contents.readme_blocks(studies, numbers, design)
-    return StageResult({**exhibits, **files}, {"readme": readme})
+    return StageResult({**exhibits, **clusters, **files}, {"readme": readme})
 
 
 def _compile_pdfs(plan: Plan) -> StageResult:

@@ -13,8 +13,16 @@ import numpy as np
 from luciola._util.arrays import Floats, Ints
 from luciola.clustering.agreement import adjusted_rand, cluster_error
 from luciola.clustering.objectives import is_squared
-from luciola.clustering.points import USUAL_SETS, Points, other_versions, points_of
+from luciola.clustering.points import (
+    USUAL_SETS,
+    Points,
+    count_distinct,
+    only_so_many_differ,
+    other_versions,
+    points_of,
+)
 from luciola.datasets.prepared import PreparedData
+from luciola.errors import LuciolaError
 from luciola.experiments.job import DatasetFile, Job, Run, Task
 from luciola.experiments.method_loading import load
 from luciola.experiments.resampling import seed_from
@@ -27,6 +35,7 @@ BEST_KNOWN = "best-known"
 _FEW_COLUMNS, _MANY_COLUMNS = 9, 16
 _FEW_BOXES, _MANY_BOXES = 200_000, 40_000_000
 _USEFUL_GAP = 0.01
+_SAME_SUM = 1e-9
 
 
 @dataclass(frozen=True)
@@ -57,7 +66,13 @@ class Cluster(Task):
         return bool(self.clusters) or bool(dataset.pinned_hash and dataset.name in USUAL_SETS)
 
     def check(self, dataset: DatasetFile, results: Path) -> None:
-        self._points(dataset, PreparedData.load(results / dataset.file))
+        for points in self._points(dataset, PreparedData.load(results / dataset.file)):
+            distinct = count_distinct(points.rows)
+            if distinct < points.clusters:
+                raise LuciolaError(
+                    f"In {points.name} {only_so_many_differ(distinct)}, so they cannot fill "
+                    f"{points.clusters} clusters. Ask for at most {distinct} with --clusters."
+                )
 
     def _points(self, dataset: DatasetFile, data: PreparedData) -> list[Points]:
         """Return the rows to cluster. The usual sets come in each version that papers use."""
@@ -92,13 +107,17 @@ class Cluster(Task):
                 yield (run | {"split": number, "seed": seed, "fit_seconds": now() - start} | row)
 
     def _cluster(self, points: Points, method: Method, search: Any, budget: int, seed: int) -> Run:
+        from luciola.centroids.objectives import nearest
         from luciola.clustering.fitting import find_centres
 
         rows = points.scaled(self.scaling).rows
         rng = np.random.default_rng(seed)
         found = find_centres(rows, points.clusters, search, budget, rng, is_squared(self.objective))
         row = {"objective": found.value, "evaluations": found.evaluations}
-        return row | _agreement(rows, found.centres, points.labels)
+        row_clusters = nearest(rows, found.centres)
+        if self.clusters:
+            row["empty_clusters"] = points.clusters - len(np.unique(row_clusters))
+        return row | _agreement(points.labels, row_clusters)
 
 
 @dataclass(frozen=True)
@@ -122,15 +141,27 @@ class BoundMinimum(Cluster):
             "clustered_rows": len(rows),
         }
         row["centres"] = points.scaler(self.scaling).unscaled(found.centers).tolist()
-        row["sizes"] = np.bincount(nearest(rows, found.centers), minlength=points.clusters).tolist()
-        return row | _agreement(rows, found.centers, points.labels)
+        row_clusters = nearest(rows, found.centers)
+        row["sizes"] = np.bincount(row_clusters, minlength=points.clusters).tolist()
+        if self.clusters:
+            row["row_clusters"] = row_clusters.tolist()
+        return row | _agreement(points.labels, row_clusters)
 
     def _bounds(self, rows: Floats, clusters: int, seed: int) -> "Bounds":
         from luciola.clustering.bounds import clustering_bounds
+        from luciola.clustering.fitting import find_centres
 
-        return clustering_bounds(
+        bounds = clustering_bounds(
             rows, clusters, objective=self.objective, tolerance=self.tolerance, random_state=seed
         )
+        if not self.clusters:  # the usual sets, whose floors show that no search can gain much
+            return bounds
+        # With many clusters or rows, the clusterer's search beats the one that the proof starts on.
+        rng = np.random.default_rng(seed)
+        found = find_centres(rows, clusters, "auto", 0, rng, is_squared(self.objective))
+        if found.value < bounds.upper * (1 - _SAME_SUM):
+            return replace(bounds, upper=found.value, centers=found.centres)
+        return bounds
 
 
 @dataclass(frozen=True)
@@ -155,13 +186,10 @@ class BoundForReference(BoundMinimum):
         return found
 
 
-def _agreement(rows: Floats, centres: Floats, labels: Ints) -> Run:
+def _agreement(labels: Ints, clusters: Ints) -> Run:
     """Return how well the clusters agree with the classes, if the set has any."""
-    from luciola.centroids.objectives import nearest
-
-    if not labels.any():
+    if labels.max() < 1:
         return {}
-    clusters = nearest(rows, centres)
     return {
         "adjusted_rand": adjusted_rand(labels, clusters),
         "cluster_error": cluster_error(labels, clusters),

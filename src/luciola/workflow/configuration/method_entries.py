@@ -44,7 +44,7 @@ def _checked(method: Method, clip: bool) -> Method:
 def parse_methods(settings: dict[str, Any]) -> list[Method]:
     """Return the settings' methods, without loading any."""
     methods = [_parse(entry) for entry in settings["methods"] + settings["extra_methods"]]
-    if not methods:
+    if not methods and not settings["clusters"]:  # k-means and Cooper's method run in any case
         raise LuciolaError("'methods' is empty; name a method.")
     names = [method.name for method in methods]
     for method in methods:
