@@ -64,7 +64,7 @@ def mixed():
     for name, loaded in sets.items():
         rows = make_preprocessor().fit_transform(loaded.data)
         results = []
-        for method in sys.argv[2:] or ("auto", "mean", "fa", "srfa", "pso", "ga", "abc", "de"):
+        for method in sys.argv[2:] or ("auto", "fa", "srfa", "pso", "ga", "abc", "de", "cma-es"):
             model = CentroidClassifier(method, "mixed", random_state=0)
             model, seconds = timed(model, rows, loaded.target)
             results.append(f"{method} {100 * model.objective_value_:.3f} ({seconds:.1f} s)")

@@ -18,6 +18,7 @@ _STEPS = 500
 _FIRST_WIDTHS = 0.003, 0.3
 _LAST_WIDTH = 1e-5
 """The curve's widths, as shares of the rows' mean distance to their own class's centroid."""
+_MOST_EMPHASIS = 30.0
 _WORK = 5e9
 """No descent begins after the search has read so many coordinates."""
 
@@ -46,10 +47,13 @@ def smoothed_descent(
         width = narrowest * power(widest / narrowest, share)
         narrowing = power(_LAST_WIDTH / width, 1 / steps)
         stride = power(10.0, 2 * rng.random()) / 100 if descents else 0.3
+        # Errors count for more at first, so that rows far on the wrong side are fetched back.
+        emphasis = power(_MOST_EMPHASIS, rng.random()) - 1 if descents else 0.0
         centroids = best if descents % 2 else start
         mean = mean_square = np.zeros_like(start)
         for _ in range(steps):
-            slope = _slope(rows, labels, centroids, width * spread, objective.diagonal)
+            error_weight = (1 + emphasis) * objective.diagonal
+            slope = _slope(rows, labels, centroids, width * spread, error_weight)
             mean = 0.9 * mean + 0.1 * slope
             mean_square = 0.99 * mean_square + 0.01 * slope * slope
             step = stride * width * spread * mean / (np.sqrt(mean_square) + 1e-12)
@@ -59,13 +63,14 @@ def smoothed_descent(
                 best = centroids
             history.append(min(value, history[-1]))
             width *= narrowing
+            emphasis *= 0.98
         descents += 1
     return best, np.array(history)
 
 
 @kernel
-def _slope(rows: Floats, labels: Ints, centroids: Floats, width: float, diagonal: float) -> Floats:
-    """The gradient of the rows' summed distances, plus `diagonal` times their smoothed errors."""
+def _slope(rows: Floats, labels: Ints, centroids: Floats, width: float, weight: float) -> Floats:
+    """The gradient of the rows' summed distances, plus `weight` times their smoothed errors."""
     slope = np.zeros_like(centroids)
     for i, own in enumerate(labels):
         rival, least = own, np.inf
@@ -75,7 +80,7 @@ def _slope(rows: Floats, labels: Ints, centroids: Floats, width: float, diagonal
                 rival, least = c, square
         to_own, to_rival = np.sqrt(squared_distance(rows, i, centroids, own)), np.sqrt(least)
         tail = exp(-min(abs(to_own - to_rival) / width, 50.0))
-        steepness = diagonal / width * tail / ((1 + tail) * (1 + tail))
+        steepness = weight / width * tail / ((1 + tail) * (1 + tail))
         pull = (1 + steepness) / to_own if to_own else 0.0
         push = steepness / to_rival if to_rival else 0.0
         for k in range(rows.shape[1]):
