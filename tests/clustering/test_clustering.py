@@ -140,7 +140,7 @@ def test_a_file_without_labels_and_then_with_them(flowers, capsys):
     )
 
     with pytest.raises(SystemExit, match="1"):  # what was stored without labels is not reused
-        main(["compare", "flowers.csv", "--out", "out"])
+        main(["compare", "flowers.csv", "--out", "out", "--replace"])
     assert "--target" in capsys.readouterr().err
 
 
