@@ -115,3 +115,13 @@ def test_a_users_file_of_that_name_is_kept(capsys):
     assert "would replace" in refusal(capsys, "iris")
     assert cells_of("out/clusters.csv") == SHOPS
     assert not Path("out/results").exists()
+
+
+@pytest.mark.slow
+def test_rows_with_no_label_are_clustered_too(capsys):
+    cluster(INPUTS / "labels_part.csv", "--target", "y")
+    found = pd.read_csv("out/tables/clustering_bounds.csv").iloc[0]
+    assert list(found[["rows", "clusters", "adjusted_rand", "cluster_error"]]) == [24, 3, 1, 0]
+    assert found["best"] == pytest.approx(6.594, abs=5e-4)
+    assert list(pd.read_csv("out/clusters.csv")["cluster"].value_counts()) == [8, 8, 8]
+    assert "leave out the 6 rows with no class" in capsys.readouterr().out
