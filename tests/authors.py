@@ -107,11 +107,12 @@ class Answers(DecisionTreeClassifier):
 
     def predict(self, X):
         right = super().predict(X)
+        numbers = np.searchsorted(self.classes_, right)
         return {
-            "text": right.astype(str),
+            "text": numbers.astype(str),
             "probabilities": self.predict_proba(X),
             "score": 0.1 + 0.8 * self.predict_proba(X)[:, 1],
-            "codes": right + 100,
-            "floats": right.astype(float)[:, None],
+            "codes": numbers + 100,
+            "floats": numbers.astype(float)[:, None],
             "guess": np.random.permutation(right),
         }[self.kind]

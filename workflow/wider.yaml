@@ -1,5 +1,6 @@
 # The main comparison and the hybrid's studies, on 18 UCI sets that played no part in our settings.
 # `snakemake extended` runs it. So does `snakemake --cores 8 --configfile workflow/wider.yaml`.
+# Luciola knows these files by their checksums, and splits them by the paper's protocol: in no groups.
 study: wider
 splits: 10
 side_studies: [ablation, weights]

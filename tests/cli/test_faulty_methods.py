@@ -137,10 +137,10 @@ def test_answers_that_are_no_classes_are_refused(kind, message):
     rows, labels = np.arange(4.0)[:, None], [0, 0, 1, 1]
     model = authors.Answers(kind).fit(rows, labels)
     if not message:
-        assert checked_predictions(model, rows, 2).tolist() == labels
+        assert checked_predictions(model, rows, np.arange(2)).tolist() == labels
     else:
         with pytest.raises(LuciolaError, match=message):
-            checked_predictions(model, rows, 2)
+            checked_predictions(model, rows, np.arange(2))
 
 
 class PlainCma:

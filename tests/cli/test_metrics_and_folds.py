@@ -106,16 +106,10 @@ def test_one_sets_report_starts_with_its_results(compare, files, first):
     assert headings[0] == first
 
 
-@pytest.mark.parametrize(
-    ("flags", "lacking"),
-    [(["--folds", "10"], "6 of t's 10 folds"), (["--splits", "2", "--train-share", "0.9"], "2 of")],
-)
-def test_a_class_that_goes_untested_is_warned_of_and_the_cure_works(flags, lacking, compare):
-    TABLE[26:126].to_csv("t.csv", index=False)
-    printed = compare("--metric", "balanced-accuracy", *flags).out
-    assert f"Warning: In {lacking}" in printed
-    assert "pass --folds 4." in printed
-    assert "Warning" not in compare("--metric", "balanced-accuracy", "--folds", "4").out
+def test_a_class_of_one_row_is_said_to_go_untested(compare):
+    TABLE.assign(y=TABLE["y"].mask(TABLE.index == 0, "odd")).to_csv("t.csv", index=False)
+    printed = compare("--metric", "balanced-accuracy", "--folds", "2").out
+    assert "Warning: No fold of t tests 'odd', so balanced accuracy says nothing" in printed
     assert table("baseline").loc["t", "balanced_accuracy"] == 50
 
 

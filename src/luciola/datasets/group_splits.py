@@ -7,7 +7,6 @@ large table with a few copies, where nearly every row is a group.
 import heapq
 
 import numpy as np
-from scipy.sparse import csc_array
 
 from luciola._util.arrays import Flags, Ints
 
@@ -19,6 +18,8 @@ class GroupedRows:
     """A table's labels and groups, each numbered from 0 with none left out."""
 
     def __init__(self, labels: Ints, groups: Ints) -> None:
+        from scipy.sparse import csc_array  # slow to import, and most jobs have no groups
+
         self._groups = groups
         self._by_class = csc_array((np.ones_like(labels), (groups, labels)))
         self._by_group = self._by_class.tocsr()

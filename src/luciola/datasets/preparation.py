@@ -9,6 +9,7 @@ import pandas as pd
 from luciola._util.paths import ROOT
 from luciola._util.yaml_files import read_yaml
 from luciola.datasets.catalogue import CATALOGUE, TARGET
+from luciola.datasets.group_splits import GroupedRows
 from luciola.datasets.options import WARNING, ReadOptions
 from luciola.datasets.prepared import PreparedData
 from luciola.datasets.scaling import MISSING_LEVEL
@@ -79,6 +80,7 @@ def prepare_dataset(
     data = replace(
         PreparedData.from_frame(frame, target, groups), tests_every_class=not is_benchmark
     )
+    notes = [*notes, *_untestable_classes(data)]
     missing = np.isnan(data.values).sum() + (data.values[:, data.nominal] == MISSING_LEVEL).sum()
     return data, DatasetInfo(
         name=name,
@@ -98,6 +100,20 @@ def prepare_dataset(
         levels=dict(zip(frame.columns, find_levels(frame), strict=True)),
         groups=0 if groups is None else int(groups.max()) + 1,
     )
+
+
+def _untestable_classes(data: PreparedData) -> list[str]:
+    """Return a warning that names any class of several rows that its groups keep in training."""
+    if data.groups is None:
+        return []
+    is_testable = GroupedRows(data.labels, data.groups).testable_classes()
+    names = data.classes[~is_testable & (np.bincount(data.labels) > 1)].tolist()
+    if not names:
+        return []
+    return [
+        f"{WARNING}a group that holds all of a class always trains, so no row is tested of "
+        + ", ".join(map(repr, names))
+    ]
 
 
 def _is_in_wider_suite(options: ReadOptions) -> bool:

@@ -18,7 +18,7 @@ from luciola.report import plotting
 from luciola.report.claims.across_sets import BetterAcrossSets
 from luciola.report.exhibits import BASELINE, CaptionedFigure, ComparisonTable, CustomTable, Plot
 from luciola.report.table import Cell, Row, Table
-from luciola.report.wording import counted, label, p_value, too_few, with_footnotes
+from luciola.report.wording import counted, label, listed, p_value, too_few, with_footnotes
 from luciola.studies import Experiment, Study, every_method
 
 CEP_TABLE, *OTHER_TABLES = (
@@ -212,20 +212,33 @@ def compute_baseline(numbers: Numbers, runs: pd.DataFrame, design: Design) -> No
     A stored run tells which rows trained, so this needs no runs of its own.
     """
     splits = runs.drop_duplicates(["dataset", "split"])
-    answers = [Predictions.unpack(packed).of_majority_class() for packed in splits["predictions"]]
-    scores = pd.DataFrame(
-        {m.name: list(map(m.formula, answers)) for m in METRICS.values() if m.formula}
-    )
-    means = scores.groupby(splits["dataset"].to_numpy(), sort=False).mean()
-    for dataset, row in means.iterrows():
-        numbers.add(BASELINE, str(dataset), ALL, row.to_dict())
-    if design.metric != CEP:
-        classes = splits["dataset"].map({info.name: len(info.classes) for info in design.datasets})
-        lacks = classes > [len(set(answer.on_test_rows()[0])) for answer in answers]
-        for dataset, count in lacks.groupby(splits["dataset"], sort=False).sum().items():
-            numbers.add(BASELINE, str(dataset), ALL, {"splits_without_a_class": count})
+    scores = {}
+    for dataset, rows in splits.groupby("dataset", sort=False):
+        packed = rows.sort_values("split")["predictions"]
+        answers = [Predictions.unpack(text).of_majority_class() for text in packed]
+        scores[dataset] = pd.DataFrame(
+            {m.name: m.of_splits(answers) for m in METRICS.values()}
+        ).mean()
+        numbers.add(BASELINE, str(dataset), ALL, scores[dataset].to_dict() | _absences(answers))
+    means = pd.DataFrame(scores).T
     if len(means) > 1:
         numbers.add(BASELINE, ALL, ALL, means.mean().to_dict())
+
+
+def _absences(splits: list[Predictions]) -> dict[str, int]:
+    """Count the splits that test no row of a class, for each class that has such splits."""
+    tested = [set(run.on_test_rows()[0].tolist()) for run in splits]
+    absences = {c: sum(c not in classes for classes in tested) for c in np.unique(splits[0].truth)}
+    return {f"splits_without:{label}": count for label, count in absences.items() if count}
+
+
+def _absent_classes(info: DatasetInfo, numbers: Numbers) -> dict[str, float]:
+    """Return those counts by the classes' names, in quotes."""
+    counts = {
+        repr(name): numbers.get(BASELINE, info.name, ALL, f"splits_without:{number}")
+        for number, name in enumerate(info.classes)
+    }
+    return {name: count for name, count in counts.items() if count}
 
 
 def baseline_table(numbers: Numbers, design: Design) -> Table:
@@ -263,14 +276,26 @@ def _unbalanced_classes(info: DatasetInfo, numbers: Numbers) -> Iterator[str]:
 
 
 def _untested_classes(info: DatasetInfo, numbers: Numbers, design: Design) -> Iterator[str]:
-    if count := numbers.get(BASELINE, info.name, ALL, "splits_without_a_class"):
-        fewest = min(info.class_sizes)
-        cure = f"pass --folds {fewest}" if fewest > 1 else "add rows"
+    absences = _absent_classes(info, numbers)
+    if never := [name for name, count in absences.items() if count == design.splits]:
         yield (
-            f"In {count:.0f} of {info.name}'s {design.splits_in_words()} a class has no test row, "
-            f"so {design.metric.word} flatters a method that ignores it. The smallest class has "
-            f"{counted(fewest, 'row')}; to test it each time, {cure}."
+            f"No {design.resampling.unit} of {info.name} tests {listed(never)}, so "
+            f"{design.metric.word} says nothing of how well a method finds "
+            f"{'that class' if len(never) == 1 else 'those classes'}. Training takes all of a "
+            "class that is one row or one group, and in a benchmark set may take all of a few rows."
         )
+
+
+def _shared_classes(numbers: Numbers, design: Design) -> Iterator[str]:
+    unit = design.resampling.unit
+    for info in design.datasets:
+        absences = _absent_classes(info, numbers)
+        if some := [name for name, count in absences.items() if count < design.splits]:
+            yield (
+                f"In {info.name}, only some {unit}s test {listed(some)}. For balanced accuracy and "
+                f"macro-F1, such a class's results are shared out among all the {unit}s, so that "
+                "it counts as much as any other."
+            )
 
 
 def prose(numbers: Numbers, design: Design) -> Iterator[str]:
@@ -283,6 +308,7 @@ def prose(numbers: Numbers, design: Design) -> Iterator[str]:
         f"{design.metric.word} is: {ranking}. {friedman_statement(numbers, design)}"
     )
     yield with_footnotes(text, methods)
+    yield from _shared_classes(numbers, design)
 
 
 def claims(design: Design) -> Iterator[Claim]:

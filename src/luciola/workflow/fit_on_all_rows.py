@@ -3,7 +3,6 @@
 import sys
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
@@ -19,6 +18,7 @@ from luciola.datasets.scaling import Preprocessing, Scaling
 from luciola.errors import LuciolaError, in_one_line
 from luciola.experiments.inner_folds import group_arguments
 from luciola.experiments.method_loading import make_classifier
+from luciola.experiments.own_labels import introduce_classes, require_known_classes
 from luciola.experiments.prediction_checks import checked_predictions
 from luciola.experiments.resampling import seed_from
 from luciola.methods import Method
@@ -34,20 +34,25 @@ def fit_and_predict(
     scaling = Scaling(data.values, data.nominal, Preprocessing(settings["scaling"]))
     inputs = scaling(data.values)
     new_inputs = scaling(encode(new, find_levels(reading.data)))
-    print(f"Fitting {label(method.name)} on {len(inputs):,} rows", file=sys.stderr)
 
     template = make_classifier(method, Design(settings, [method]).count(method.budget))
+    classes = data.classes.tolist()
+    if method.from_user and not method.is_optimizer:
+        require_known_classes(method.name, template, reading.layout.options.file, classes)
+    print(f"Fitting {label(method.name)} on {len(inputs):,} rows", file=sys.stderr)
     seed = seed_from(settings["seed"], data.fingerprint(), method.family)
     model = seeded_copy(template, seed_names(template), seed)
     try:
         with threadpool_limits(1), seeded_globals(seed, model):
-            model.fit(inputs, data.labels, **group_arguments(model, data.labels, data.groups, seed))
-            codes = checked_predictions(model, new_inputs, len(data.classes))
+            names = introduce_classes(method, model, classes)
+            groups = group_arguments(model, data.labels, data.groups, seed)
+            model.fit(inputs, names[data.labels], **groups)
+            codes = checked_predictions(model, new_inputs, names)
     except Exception as error:  # as in a study, a method's failure is named and not traced
         raise LuciolaError(f"{method.name} failed: {in_one_line(error)}") from None
-    if not np.isin(codes, data.labels).all():
+    if (codes < 0).any():
         raise LuciolaError(f"{method.name} predicts values that are none of the classes.")
-    return pd.Series(data.classes[codes.astype(int)], new.index)
+    return pd.Series(data.classes[codes], new.index)
 
 
 def _groups(reading: Reading) -> Ints | None:

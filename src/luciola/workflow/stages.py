@@ -13,7 +13,8 @@ from luciola.analysis.design import ALL, Design
 from luciola.analysis.measures import with_measures
 from luciola.analysis.numbers import Numbers
 from luciola.errors import LuciolaError
-from luciola.experiments.method_loading import definition
+from luciola.experiments.method_loading import definition, make_classifier
+from luciola.experiments.own_labels import require_known_classes
 from luciola.experiments.runner import FORMAT
 from luciola.report.pdf import compile_paper
 from luciola.report.plotting import RenderedFigure
@@ -154,6 +155,10 @@ def _require_usable_sets(plan: Plan, design: Design) -> None:
     if plan.needs_labels:
         for info in design.datasets:
             design.resampling.require_test_rows(info.name, info.class_sizes)
+            for method in plan.methods:
+                if method.from_user and not method.is_optimizer:
+                    model = make_classifier(method, budget=0)
+                    require_known_classes(method.name, model, info.name, info.classes)
     pairs = ((job.task, dataset) for job in plan.jobs.values() for dataset in job.datasets)
     for task, dataset in dict.fromkeys(pairs):
         if dataset.name not in design.missing and (plan.results / dataset.file).exists():

@@ -16,7 +16,9 @@ from luciola.experiments.hybrid_confidences import Confidences
 from luciola.experiments.inner_folds import group_arguments
 from luciola.experiments.job import DatasetFile, Job, Run, Split, Task
 from luciola.experiments.method_loading import make_classifier
+from luciola.experiments.own_labels import introduce_classes
 from luciola.experiments.prediction_checks import checked_predictions
+from luciola.methods import Method
 
 CURVE_POINTS = 40
 
@@ -48,23 +50,24 @@ class Classify(Task):
                 seed = split.seed(method.family, repeat)
                 model = seeded_copy(templates[name], unseeded[name], seed)
                 with seeded_globals(seed, model) if method.from_user else nullcontext():
-                    row = self._fit(model, split, inputs)
+                    row = self._fit(method, model, split, inputs)
                 if self.in_detail and method.stores_confidences:
                     row["confidences"] = Confidences.of(model, split, inputs).pack()
                 yield {"method": name, "repeat": repeat, "seed": seed} | row
 
-    def _fit(self, model: Any, split: Split, inputs: Floats) -> Run:
+    def _fit(self, method: Method, model: Any, split: Split, inputs: Floats) -> Run:
         """Fit the model, and return its run's row."""
         from luciola._util.cpu_time import now
         from luciola.centroids.fitting import Centroids, gap
 
         labels = split.data.labels[split.training]
         groups = group_arguments(model, labels, split.training_groups, split.seed("search"))
+        names = introduce_classes(method, model, split.data.classes.tolist())
         start = now()
-        model.fit(inputs[split.training], labels, **groups)
+        model.fit(inputs[split.training], names[labels], **groups)
         row: Run = {"fit_seconds": now() - start}
         asked = inputs if self.in_detail else inputs[~split.training]
-        row |= split.record(checked_predictions(model, asked, len(split.data.classes)))
+        row |= split.record(checked_predictions(model, asked, names))
         if isinstance(model, Centroids):
             row |= {"objective": model.objective_value_, "evaluations": len(model.history_)}
             if self.in_detail and split.number == 0:

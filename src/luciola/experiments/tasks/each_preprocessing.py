@@ -26,10 +26,10 @@ class EachPreprocessing(Classify):
 
     def _runs(self, job: Job, results: Path, templates: dict[str, Any]) -> Iterator[Run]:
         for split in job.splits(results):
-            for preprocessing, name in product(PREPROCESSINGS, templates):
+            for preprocessing, method in product(PREPROCESSINGS, job.methods):
+                name = method.name
                 if preprocessing.coding == CODINGS[0] or split.data.nominal.any():
                     run = {"experiment": self.experiment(preprocessing), "method": name}
-                    row = self._fit(
-                        templates[name], split, replace(split, preprocessing=preprocessing).inputs()
-                    )
+                    inputs = replace(split, preprocessing=preprocessing).inputs()
+                    row = self._fit(method, templates[name], split, inputs)
                     yield run | {"seed": split.seed(name)} | row
