@@ -32,9 +32,12 @@ properties:
         delimiter: {type: string}
         decimal: {enum: [".", ","]}
         sheet: {type: string}
+        header: {type: boolean}
         no_header: {type: boolean}
         exact_text: {type: boolean}
+        ignore_case: {type: boolean}
         missing: {$ref: "#/$defs/words"}
+        keep: {$ref: "#/$defs/words"}
         drop: {$ref: "#/$defs/words"}
         nominal: {$ref: "#/$defs/words"}
         numeric: {$ref: "#/$defs/words"}

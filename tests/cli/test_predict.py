@@ -135,12 +135,14 @@ def test_the_new_file_may_be_saved_its_own_way(predict, capsys):
     assert (labels(rows), rows[1][3]) == (expected(), "Dvořák")
 
 
-def test_percentages_that_lost_their_sign_are_warned_of(predict, capsys):
+def test_percentages_that_lost_their_sign_are_a_question(predict, capsys):
     TRAIN.assign(mass=TRAIN["mass"].map("{}%".format)).to_csv("t.csv", index=False)
-    predict(NEW.assign(mass="40%"), train="t.csv")
-    assert "% signs" not in capsys.readouterr().err
-    predict(NEW.assign(mass=0.4), train="t.csv")
-    assert "'mass' has % signs in the training file but not here" in capsys.readouterr().err
+    assert labels(predict(NEW, train="t.csv")) == expected()
+    with pytest.raises(SystemExit):
+        predict(NEW.assign(mass=0.4), train="t.csv")
+    assert "'mass' has % signs in the training file" in capsys.readouterr().err
+    rows = predict(None, "--numeric", "mass", train="t.csv")
+    assert labels(rows) == expected(NEW.assign(mass=0.4))
 
 
 def test_only_the_last_rows_can_be_a_footer(predict):

@@ -33,6 +33,11 @@ SEPARATED = {
     "spaces and tabs": text([HEADER, *ROWS[:9]], " ") + text(ROWS[9:], " \t"),
     "a doubled tab": text([HEADER, *ROWS[:-1]], "\t") + text(ROWS[-1:], "\t\t"),
     "doubled tabs, and a space in a name": "u 1\t\tv\tw\ty\n" + text(ROWS, "\t"),
+    "a title and a footer": "Four words of title\n"
+    + text([HEADER, *ROWS], " ")
+    + "From our traps\n",
+    "decimal commas": text([HEADER, *ROWS], " ").replace(".", ","),
+    "NumPy's header": "# " + text([HEADER, *ROWS], " "),
     "R": '"u 1" "v" "w" "y"\n' + text([[f'"{n}"', *row] for n, row in enumerate(ROWS)], " "),
     "a comma and a space, under a title": "Four words of title\n" + text([HEADER, *ROWS], ", "),
 }
@@ -52,14 +57,11 @@ def test_two_tabs_around_an_empty_cell_stay_two(read):
     assert read(ragged, "y").data.isna().sum().tolist() == [30, 30, 0]
 
 
-@pytest.mark.parametrize(
-    "content",
-    [text([*ROWS, ROWS[0][1:]], " "), "-1 1:0.5 2:3\n+1 1:0.7 2:4\n" * 6],
-    ids=["a short last line", "LIBSVM"],
-)
-def test_spaces_are_not_guessed_where_cells_would_be_misread(content, read):
-    with pytest.raises(LuciolaError, match="--delimiter"):
-        read(content, 1)
+@pytest.mark.parametrize("separator", [" ", "\t\t"])
+def test_among_runs_of_blanks_a_short_line_is_refused(separator, read):
+    rows = text(ROWS[:30], separator[0]) + text([*ROWS[30:], ROWS[0][1:]], separator)
+    with pytest.raises(LuciolaError, match=r"Line 61 has 3 cells.*Write \? for each missing"):
+        read(rows, 4)
 
 
 def test_new_rows_of_one_column_are_not_split(read):
@@ -70,6 +72,9 @@ def test_new_rows_of_one_column_are_not_split(read):
 BARE = {
     "a class of words": (ROWS, 4),
     "rising rows": ([[1 + n // 4, 430 + 7 * n, 1429 + n % 3, 2530 - n] for n in range(12)], 1),
+    "a first row of zeros": ([[0, 0, 0]] + [[n + 0.5, 9.5 - n, 2.5] for n in range(12)], None),
+    "an outlier first": ([[90, -70, 80, "a"]] + [[1, 2, 3, "a"], [2, 3, 1, "b"]] * 6, 4),
+    "units": ([[f"{n % 7 + n / 64}%", f"${n % 5}", "ab"[n % 2]] for n in range(12)], 3),
     "exponents": ([[f"{n % 5 + 0.5:e}", f"{n % 3:e}"] for n in range(12)], None),
     "words alone": ([["pq"[n % 2], "rst"[n % 3], "ab"[n // 6]] for n in range(12)], 3),
     "sorted words": ([["p", "a"]] * 55 + [["q", "b"]] * 5, 2),
@@ -109,10 +114,36 @@ def test_a_repeated_header_is_no_sign_of_data(read):
     assert not says_no_header(read(("p,y\n" + "q,a\nr,b\n" * 5) * 2))
 
 
-def test_years_above_like_values_are_a_header_with_a_warning(read):
-    table = read("2019,2020,2021\n" + "1900,2100,2000\n2200,1800,2300\n" * 6)
-    assert list(table.data) == ["2019", "2020", "2021"]
-    assert any(note.startswith("warning: line 1") for note in table.notes)
+def test_years_above_like_values_are_a_question(read):
+    content = "2019,2020,2021\n" + "1900,2100,2000\n2200,1800,2300\n" * 6
+    with pytest.raises(LuciolaError, match=r"Line 1 could be.*--header.*--no-header"):
+        read(content)
+    assert list(read(content, header=True).data) == ["2019", "2020", "2021"]
+    assert len(read(content, no_header=True).data) == 13
+
+
+def test_the_whole_column_is_evidence(read):
+    rows = [["rare", "p", "a"]] + [["usual", "q", "b"]] * 1500 + [["rare", "p", "a"]] * 200
+    assert len(read(text(rows), 3).data) == len(rows)
+
+
+@pytest.mark.parametrize(
+    "above",
+    [
+        "60 3\n",
+        "1000 24\n",
+        "60\n3\n",
+        "60 3 a b\n",
+        "% Toy data, made up in 2024\n%\n",
+        "# u v w y\n",
+        "Sizes of insects caught by trap in May\n\n",
+    ],
+)
+@pytest.mark.parametrize("separator", [" ", ",", "\t"])
+def test_sizes_comments_and_titles_above_the_rows_are_no_rows(above, separator, read):
+    if above[0].isdigit():
+        above = above.replace(" ", separator)
+    assert read(above + text(ROWS, separator), 4).data.to_numpy().tolist() == EXPECTED
 
 
 @pytest.mark.parametrize(

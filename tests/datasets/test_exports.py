@@ -13,7 +13,7 @@ import pytest
 
 from luciola import LuciolaError, read_table
 from luciola.datasets import options
-from luciola.datasets.readers import formats, sheet
+from luciola.datasets.readers import arff
 
 TABLE = pd.DataFrame({"u": np.arange(40) * 37 % 100 / 10, "y": ["a", "b"] * 20})
 CLEAN = TABLE.to_csv(index=False)
@@ -65,7 +65,8 @@ def test_the_same_table(name, content, read):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("t.mat", b"MATLAB 5.0 \0\1", "MATLAB format; save it as CSV"),
+        ("t.mat", b"MATLAB 5.0 \0\1", "no readable MATLAB file"),
+        ("t.sav", b"$FL2", "SPSS format; save it as CSV"),
         ("t.zip", zipped({"a.csv": CLEAN, "b.csv": CLEAN}), "holds 2 files"),
         ("t.zip", CLEAN, "cannot be unpacked"),
         ("t.csv.gz", gzip.compress(CLEAN.encode())[:-20], "cannot be unpacked"),
@@ -91,13 +92,6 @@ def test_codes_of_digits_and_letters_are_an_id_but_stray_words_are_an_error(read
             read(TABLE.assign(dose=[*strays, *range(100, 470, 10)]).to_csv(index=False))
 
 
-def test_an_id_with_no_name_gets_a_warning(read):
-    text = TABLE.set_axis(7_100_000 + np.arange(40) ** 2).to_csv(header=False)
-    assert read(text, target=3, no_header=True).notes[-1].startswith("warning: column '1' is used")
-    assert "warning" not in str(read(text, target=3, no_header=True, numeric=1).notes)
-    assert list(read(text, target=3, no_header=True, drop=1).data) == ["2"]
-
-
 def test_a_parquet_files_categories_are_never_merged(read):
     kinds = pd.Categorical(["pa", "pA", "NA", "to"] * 10)
     assert read(TABLE.assign(y=kinds).to_parquet(), "t.parquet").target.tolist() == list(kinds)
@@ -119,8 +113,9 @@ def test_an_option_that_does_not_exist_is_named(read):
 
 
 def test_the_size_of_a_batch_changes_nothing(read, monkeypatch):
-    monkeypatch.setattr(sheet, "_CELLS_A_BATCH", 7)
-    assert_is_table(read(CLEAN))
+    monkeypatch.setattr(arff, "_CELLS_A_BATCH", 7)
+    header = "@attribute u real\n@attribute y {a,b}\n@data\n"
+    assert_is_table(read(CLEAN.replace("u,y\n", header), "t.arff"))
 
 
 @pytest.mark.parametrize(
@@ -132,7 +127,7 @@ def test_the_size_of_a_batch_changes_nothing(read, monkeypatch):
         ("bytes", 1000, "t.csv.gz"),
     ],
 )
-def test_past_a_limit_it_is_refused_unparsed_and_with_no_false_count(
+def test_past_a_limit_it_is_refused_first_and_with_no_false_count(
     limit, most, name, read, monkeypatch
 ):
     monkeypatch.setitem(options.LIMITS, limit, most)
@@ -146,7 +141,15 @@ def test_empty_rows_and_line_breaks_in_cells_do_not_count_against_the_limit(read
     monkeypatch.setitem(options.LIMITS, "rows", 40)
     text = TABLE.assign(remark=[f"{n}\nb\nc\nd" for n in range(40)]).to_csv(index=False)
     assert_is_table(read(text + ",,\n" * 500))
-    assert formats._fewest_rows(text.splitlines()) == 41
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_a_message_counts_empty_lines_and_line_breaks_in_cells(ending, read):
+    text = TABLE.assign(remark=[f"r{n}\nb" for n in range(40)]).to_csv(index=False)
+    text = "Title\n\n" + text.replace("\n7.4,", "\n\n,,\noops,")
+    line = 1 + text.split("\n").index('oops,a,"r2')
+    with pytest.raises(LuciolaError, match=f"line {line} has 'oops'"):
+        read(text.replace("\n", ending))
 
 
 MEASURE = """

@@ -71,6 +71,8 @@ SAVED = {
     "dash": TABLE.to_csv(index=False, na_rep="-"),
     "row numbers": TABLE.to_csv(),
     "trailing commas": CLEAN.replace("\n", ",\n"),
+    "a row of units": CLEAN.replace("\n", "\nmm,mg,,\n", 1),
+    "a space before quotes": CLEAN.replace(",red", ', "red"'),
     "repeated header": CLEAN + CLEAN.splitlines()[0],
     "thousands": changed(mass=TABLE["mass"].map("{:,.0f}".format)),
     "units": changed(mass=TABLE["mass"].map("{:.0f} mg".format)),
@@ -112,7 +114,7 @@ def test_it_says_how_it_read_the_file(read):
         "2 numeric columns: length, mass",
         "1 nominal columns: colour",
         "1 line(s) above",
-        "1 row(s) with no label: line 27",
+        "1 row(s) with no label, or '?': line 27",
         "left out column 'sample_id'",
         "left out column 'code'",
     ):
@@ -131,14 +133,12 @@ AMBIGUOUS = "mass,kind\n" + '"1,250",a\n"2,500",b\n' * 5
         (changed(doors=["2", "3", "4", "5more"] * 6), "--nominal 'doors'", {"nominal": ["Doors"]}),
         (AMBIGUOUS, "'1,250' on line 2.*--decimal", {"decimal": ","}),
         (CLEAN.replace("1.62", '"1,62"'), "'1,62' on line 3.*--decimal", {"drop": ["length"]}),
-        (CLEAN.replace(",", " "), "--delimiter", {"delimiter": " "}),
+        (CLEAN.replace(",", "~"), "--delimiter", {"delimiter": "~"}),
+        (changed(gene=["AA", "Aa", "aa"] * 8), "'Aa'.*--exact-text", {"exact_text": True}),
+        (changed(sex=["f", "F", "m"] * 8), "'f'.*--ignore-case", {"ignore_case": True}),
         (CLEAN.replace("grün", "、").encode("shift_jis"), "--encoding", {"encoding": "shift_jis"}),
         (CLEAN.replace("beetle", "Moth"), "one class only", {"exact_text": True}),
-        (
-            "90,-70,80,a\n" + "1,2,3,a\n2,3,1,b\n" * 6,
-            "--no-header",
-            {"no_header": True, "target": "4"},
-        ),
+        ("1,2,3,a\n2,3,1,b\n" * 6, "no header.*number, from 1 to 4", {"target": "4"}),
         (CLEAN.replace("kind", "kinds"), "Did you mean 'kinds'", {"target": "kinds"}),
     ],
     ids=lambda value: value[:30] if isinstance(value, str) else "",
@@ -177,9 +177,9 @@ def test_unusable_files(content, suffix, message, read):
 def test_no_row_is_taken_for_a_header_because_of_its_numbers(read):
     rows = "1,2,3\n3,2,1\n" * 6
     assert len(read(rows, "3", no_header=True).data) == 12
-    assert len(read("1,2,3\n" + rows, "3").data) == 12
+    assert len(read("1,2,3\n" + rows, "3").data) == 13
     assert len(read("700,550,400,kind\n" + "1,2,3,a\n3,2,1,b\n" * 6).data) == 12
-    with pytest.raises(LuciolaError, match="--no-header"):
+    with pytest.raises(LuciolaError, match="It has no header"):
         read("5,1,4,a\n6,9,2,b\n" * 6, "a")
 
 
@@ -227,5 +227,6 @@ def test_past_a_limit_it_refuses(limit, read, monkeypatch):
 def test_numbers_in_any_style(cents, marks):
     style = str.maketrans({",": marks[0], ".": marks[1]})
     table = {"x": pd.Series([f"{n / 100:,.2f}".translate(style) for n in cents])}
-    assert numbers.convert(table, ["x"], {}, None, None)["x"].decimal == marks[1]
-    assert table["x"].tolist() == [n / 100 for n in cents]
+    column = numbers.read_numbers(table, {}, ReadOptions(""), None)["x"]
+    assert column.style.decimal == marks[1]
+    assert column.values.tolist() == [n / 100 for n in cents]

@@ -41,13 +41,13 @@ def add_dataset_flags(parser: argparse.ArgumentParser) -> None:
         "files",
         nargs="*",
         metavar="FILE",
-        help="a CSV, TSV, xlsx, Parquet, ARFF or KEEL file, an OpenML id, or a benchmark's name",
+        help="a text, workbook, Parquet, ARFF, MATLAB or LIBSVM file, an OpenML id, or a set",
     )
     parser.add_argument(
         "--target",
         action="append",
         metavar="COLUMN",
-        help="the class column; give it once, or once for each file",
+        help="the class column, by name or number; give it once, or once for each file",
     )
 
 
@@ -120,19 +120,24 @@ def add_reading_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("how to read the files").add_argument
     add_file_format_flags(add)
     add_column_flags(add)
-    add("--exact-text", action="store_true", help="letter case counts, and NA or ? is a value")
+    add("--groups", metavar="COLUMN", help="rows with one value stay on one side of each split")
+    add("--no-groups", action="store_true", help="let a subject's rows, and copies, be split up")
 
 
 def add_file_format_flags(add: AddArgument) -> None:
     add("--encoding", metavar="NAME", help="needed for any but Unicode and Windows-1252")
     add("--delimiter", metavar="CHAR", help="the separator of cells, or 'tab'")
     add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark, . or ,")
-    add("--sheet", metavar="NAME", help="a workbook's sheet")
+    add("--sheet", metavar="NAME", help="a workbook's sheet, or a MATLAB file's matrix")
 
 
 def add_column_flags(add: AddArgument) -> None:
-    add("--no-header", action="store_true", help="columns are called 1, 2, ...")
-    add("--missing", action="append", metavar="WORD", help="another word for a missing cell")
+    add("--header", action="store_true", help="the table's first line names its columns")
+    add("--no-header", action="store_true", help="it does not; the columns are called 1, 2, ...")
+    add("--missing", action="append", metavar="WORD", help="a word or number for a missing cell")
+    add("--keep", action="append", metavar="WORD", help="take NA, -999 or Total as it stands")
+    add("--exact-text", action="store_true", help="letter case counts, and NA or ? is a value")
+    add("--ignore-case", action="store_true", help="letter case never counts, even in codes")
     add("--drop", action="append", metavar="COLUMN", help="leave a column out")
     add("--nominal", action="append", metavar="COLUMN", help="read a column as categories")
     add("--numeric", action="append", metavar="COLUMN", help="read a column as numbers")

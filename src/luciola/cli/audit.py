@@ -12,7 +12,10 @@ from luciola.errors import LuciolaError, require_count
 SUMMARY = "tell whether each number in a paper's table is impossible, rare or ordinary"
 
 _CLAIM_DEFAULTS = ("measure", "runs", "train_share", "clusters", "scaling", "model", "status")
-_SET_READING = ("target", "drop", "nominal", "numeric", "missing", "no_header")
+_SET_READING = (
+    *("target", "drop", "nominal", "numeric", "missing", "keep"),
+    *("header", "no_header", "exact_text", "ignore_case"),
+)
 # NAME=SET. An equals sign in brackets is part of the name, as in "Iris (K=3, d=4)".
 _NAME_AND_SET = re.compile(r"((?:\([^()]*\)|[^=])*)=(.*)")
 

@@ -1,7 +1,7 @@
 """How to read a user's file, and how large it may be."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote
@@ -12,6 +12,7 @@ WARNING = "warning: "
 """How a note starts if it must stand beside the result."""
 PER_FILE_OPTIONS = ("sheet", "encoding", "delimiter", "decimal")
 """The options that say how a file was saved, which `predict` takes for each file apart."""
+SAVE_AS = "save it as CSV, TSV, xlsx, Parquet or ARFF"
 LIMITS = {
     "bytes": 500_000_000,
     "rows": 1_000_000,
@@ -20,6 +21,7 @@ LIMITS = {
     "classes": 200,
     "cells after encoding": 100_000_000,
 }
+_OPPOSITES = (("header", "no_header"), ("exact_text", "ignore_case"), ("groups", "no_groups"))
 
 
 @dataclass(frozen=True)
@@ -36,9 +38,12 @@ class ReadOptions:
     delimiter: str | None = None
     decimal: str | None = None
     sheet: str | None = None
+    header: bool = False
     no_header: bool = False
     exact_text: bool = False
+    ignore_case: bool = False
     missing: Sequence[str] = ()
+    keep: Sequence[str] = ()
     drop: Sequence[str] = ()
     nominal: Sequence[str] = ()
     numeric: Sequence[str] = ()
@@ -50,6 +55,9 @@ class ReadOptions:
     def __post_init__(self) -> None:
         if self.decimal is not None:
             require_choice("decimal mark", self.decimal, [".", ","])
+        for one, other in _OPPOSITES:
+            if getattr(self, one) and getattr(self, other):
+                raise LuciolaError(f"Pass --{one} or --{other}, not both.".replace("_", "-"))
 
     @property
     def is_address(self) -> bool:
@@ -94,15 +102,25 @@ def check_shape(fewest_rows: int, columns: int, dropped: int) -> None:
 
 
 def find(wanted: str, names: Sequence[str], kind: str = "column") -> str:
-    """The one of `names` that `wanted` means, ignoring case, spaces and underscores if need be."""
+    """The one of `names` that `wanted` means, ignoring case, spaces and underscores if need be.
+
+    A number that is no name means the column in that position, counted from 1.
+    """
     if wanted in names:
         return wanted
     matches = [name for name in names if simplify(name) == simplify(wanted)]
     if len(matches) > 1:
         raise LuciolaError(f"{wanted!r} could be any of {matches}; spell it exactly.")
     if not matches:
+        if wanted.isdecimal() and 1 <= int(wanted) <= len(names):
+            return names[int(wanted) - 1]
         raise unknown(kind, wanted, names)
     return matches[0]
+
+
+def count_named(row: Iterable[object], wanted: Iterable[object]) -> int:
+    """How many of the `wanted` column names the row holds."""
+    return len({simplify(str(cell)) for cell in row} & {simplify(str(name)) for name in wanted})
 
 
 def simplify(text: str) -> str:
@@ -111,5 +129,13 @@ def simplify(text: str) -> str:
 
 
 def is_number(text: str) -> bool:
-    """Whether the text is a plain decimal number, with a point or a comma."""
-    return bool(re.fullmatch(r"[+-]?(\d+[.,]?\d*|[.,]\d+)", text.strip()))
+    """Whether the text is a number, with a point or a comma."""
+    return bool(re.fullmatch(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?", text.strip()))
+
+
+def listed(items: Iterable[object], most: int = 12) -> str:
+    """The first `most` items joined by commas, or "none"."""
+    texts = [str(item) for item in items]
+    if len(texts) > most:
+        return ", ".join(texts[:most]) + ", ..."
+    return ", ".join(texts) or "none"

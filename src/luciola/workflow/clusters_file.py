@@ -94,7 +94,6 @@ def _of_users_file(name: str, options: ReadOptions, clusters: pd.Series) -> str:
         options = replace(options, file=str(fetch(name, options, None, DOWNLOADER)), sha256=None)
     reading = read_labelled_table(options)
     saved_as = {option: getattr(options, option) for option in PER_FILE_OPTIONS}
-    # The class column is only copied, so it is not read as one: it may have gaps.
-    rows = read_new_rows(replace(reading, target=None), options.file, **saved_as)
+    rows = read_new_rows(reading, options.file, **saved_as)
     by_line = clusters.set_axis(pd.Index(reading.lines)[clusters.index])
     return labelled_csv(rows.cells, _COLUMN, by_line, rows.numeric_positions)

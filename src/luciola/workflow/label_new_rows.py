@@ -13,12 +13,11 @@ from luciola._util.folder_lock import lock_file
 from luciola._util.output_folder import OutputFolder
 from luciola.datasets.catalogue import CATALOGUE, TARGET
 from luciola.datasets.loading import load_dataset
-from luciola.datasets.options import PER_FILE_OPTIONS, ReadOptions, check_file
+from luciola.datasets.options import PER_FILE_OPTIONS, ReadOptions, check_file, listed
 from luciola.datasets.readers.labelled_table import (
     Layout,
     Reading,
     errors_prefixed_with,
-    listed,
     read_labelled_table,
 )
 from luciola.datasets.readers.new_rows import NewRows, read_new_rows

@@ -6,11 +6,14 @@ The descriptions: "ARFF" in Weka's manual, and "Data files" in KEEL's reference 
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import chain, islice
 
+import numpy as np
 import pandas as pd
+import pyarrow
 
 from luciola.datasets.options import WARNING, check_shape
-from luciola.datasets.readers.sheet import Sheet, to_columns
+from luciola.datasets.readers.sheet import Sheet
 from luciola.errors import LuciolaError
 
 _QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
@@ -23,6 +26,7 @@ _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 _MISSING = ("", "?", "<null>")
 _NUMBERS = ("numeric", "real", "integer")
 _NO_FEATURES = {"date": "dates", "relational": "a table in each cell"}
+_CELLS_A_BATCH = 1_000_000
 
 Lines = Iterator[tuple[int, str]]
 
@@ -51,7 +55,7 @@ def read_arff(lines: Iterable[str], height: int = 0, dropped: int = 0) -> Sheet:
     attributes, lists, header_lines = _header(content)
     check_shape(height - header_lines, len(attributes), dropped)
     sheet = Sheet([attribute.name for attribute in attributes], [])
-    sheet.columns = to_columns(_rows(content, attributes, sheet.notes), len(attributes))
+    sheet.columns = _to_columns(_rows(content, attributes, sheet.notes), len(attributes))
     inputs, outputs = (lists.get(word, []) for word in ("input", "output"))
     if absent := [name for name in inputs + outputs if name not in sheet.names]:
         raise LuciolaError(f"@inputs or @outputs names {absent[0]!r}, which no @attribute does.")
@@ -180,6 +184,24 @@ def _rows(
         yield number, cells
     if weighted:
         notes.append(f"{WARNING}its rows' weights are not used")
+
+
+def _to_columns(rows: Iterator[tuple[int, list[str]]], width: int) -> list[pd.Series]:
+    """Turn rows of `width` cells into columns of text, indexed by line.
+
+    It takes a batch at a time, since a cell takes five times the room in Python that it does in
+    Arrow.
+    """
+    lines: list[int] = []
+    chunks: list[list[pyarrow.Array]] = [[] for _ in range(width)]
+    while batch := dict(islice(rows, _CELLS_A_BATCH // width)):
+        lines += batch
+        cells = pyarrow.array(list(chain(*batch.values())), pyarrow.large_string())
+        for position, column in enumerate(chunks):
+            column.append(cells.take(np.arange(position, len(cells), width)))
+    index = pd.Index(lines, dtype=int)
+    arrays = (pyarrow.chunked_array(column, pyarrow.large_string()) for column in chunks)
+    return [pd.Series(pd.array(array, dtype="str"), index) for array in arrays]
 
 
 def _sparse_zero(attribute: Attribute) -> str:

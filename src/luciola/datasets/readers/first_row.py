@@ -1,12 +1,19 @@
-"""Tells a header from a first row of data, by comparing it with the rows below it."""
+"""Tells a header from a first row of data, by comparing each cell with its whole column."""
 
 import math
+import re
 from collections import Counter
 from enum import Enum, auto
-from itertools import pairwise, zip_longest
+
+import numpy as np
+import pandas as pd
 
 from luciola.datasets.options import ReadOptions
-from luciola.datasets.readers.columns import MISSING
+from luciola.datasets.readers import cells, numbers
+
+_NUMBER = "[-+\u2212]?(?:[0-9][0-9.,']*|[.,][0-9]+)(?:e[-+]?[0-9]+)?"
+_FIRST_LOOK = 1_000
+_SELDOM = 0.1
 
 
 class _Cell(Enum):
@@ -14,111 +21,123 @@ class _Cell(Enum):
 
     LIKE_NUMBER = auto()
     UNLIKE_NUMBER = auto()
-    REPEATED_WORD = auto()
+    LIKE_WORD = auto()
+    """It recurs in its column, or has the form of the codes there."""
     NEW_WORD = auto()
-    WORD_ABOVE_NUMBERS = auto()
+    """It stands above numbers, or above a few words that recur while it does not."""
     NO_EVIDENCE = auto()
 
 
-class FirstRow:
-    """The evidence on whether a table's first row names its columns."""
+def is_header(row: list[str], below: pd.DataFrame, options: ReadOptions) -> bool | None:
+    """Whether `row` names the columns of the rows `below` it; None if the evidence is divided."""
+    row = [cell.strip().casefold() for cell in row]
+    below = _without_copies(row, below)
+    found: Counter[_Cell] = Counter()
+    for cell, (_, column) in zip(row, below.items(), strict=False):
+        if cell not in (*numbers.BLANKS, *map(str.casefold, options.missing)):
+            found[_compare(cell, column, options)] += 1
+    new_words, like_words = found[_Cell.NEW_WORD], found[_Cell.LIKE_WORD]
+    like, unlike = found[_Cell.LIKE_NUMBER], found[_Cell.UNLIKE_NUMBER]
+    values = _values(row)
 
-    def __init__(self, cells: list[str], below: list[list[str]], options: ReadOptions) -> None:
-        self._cells = cells
-        # A few copies of the row may be a repeated header. Many are the start of sorted data.
-        if below.count(cells) <= len(below) / 2:
-            below = [row for row in below if row != cells]
-        self._below = below
-        self._target = options.target or ""
-        missing = {"", "-", *MISSING, *(word.casefold() for word in options.missing)}
-        self._counts: Counter[_Cell] = Counter()
-        for column in zip_longest(cells, *below, fillvalue=""):
-            first, *others = (cell.strip().casefold() for cell in column)
-            if first not in missing:
-                self._counts[_compare(first, [cell for cell in others if cell not in missing])] += 1
-
-    @property
-    def is_data(self) -> bool:
-        """Whether it is a row like the others, so that the table has no header."""
-        if not self.resembles_the_rest:
+    if _is_series(values, below) or (not like and _rises_or_falls(values)):  # as years do
+        if like_words > new_words:
             return False
-        is_target_a_position = self._target.isdigit() and self._target not in self._cells
-        if is_target_a_position or self._counts[_Cell.REPEATED_WORD]:
+        if new_words or unlike or len(values) >= 5:
             return True
-        return not self.is_series
-
-    @property
-    def resembles_the_rest(self) -> bool:
-        """Whether its numbers, and its words, mostly look like those in their columns."""
-        counts = self._counts
-        is_short = any(cell.strip() for row in self._below for cell in row[len(self._cells) :])
-        if is_short or counts[_Cell.WORD_ABOVE_NUMBERS]:
-            return False
-        if counts[_Cell.NEW_WORD] and counts[_Cell.NEW_WORD] >= counts[_Cell.REPEATED_WORD]:
-            return False
-        like = counts[_Cell.LIKE_NUMBER] + counts[_Cell.REPEATED_WORD]
-        return like > counts[_Cell.UNLIKE_NUMBER] + counts[_Cell.NEW_WORD]
-
-    @property
-    def is_series(self) -> bool:
-        """Whether its numbers run as years or wavelengths do.
-
-        They must rise or fall throughout, either in equal steps or as no row below does.
-        """
-        direction = _direction(self._cells)
-        if direction is None:
-            return False
-        steps = _steps(self._cells)
-        if math.isclose(min(steps), max(steps)):
-            return True
-        return all(_direction(row) != direction for row in self._below)
-
-
-def _compare(first: str, others: list[str]) -> _Cell:
-    """Compare the first cell of a column with its other cells, of which none is missing."""
-    number, numbers = _number(first), _numbers(others)
-    holds_numbers = len(numbers) > len(others) / 2
-    if number is not None and holds_numbers:
-        return _Cell.LIKE_NUMBER if _is_like(number, numbers) else _Cell.UNLIKE_NUMBER
-    if first in others:
-        return _Cell.REPEATED_WORD
-    if holds_numbers:
-        return _Cell.WORD_ABOVE_NUMBERS
-    holds_categories = 0 < len(set(others)) <= len(others) / 2
-    return _Cell.NEW_WORD if holds_categories else _Cell.NO_EVIDENCE
-
-
-def _is_like(number: float, numbers: list[float]) -> bool:
-    """Whether the number is near the others' range, and is not the only whole one."""
-    if number.is_integer() and not any(other.is_integer() for other in numbers):
+        target = options.target or ""
+        return False if len(values) < 3 or (target.isdigit() and target not in row) else None
+    for_row = like + like_words
+    if new_words >= 3 * for_row and (new_words or not unlike):
+        return True
+    if for_row >= max(1, 2 * new_words) or (not new_words and len(set(values)) < len(values)):
         return False
-    low, high = min(numbers), max(numbers)
-    width = high - low
-    return low - width <= number <= high + width
+    return None
 
 
-def _direction(cells: list[str]) -> str | None:
-    """Return "rising" or "falling" if the row has three or more numbers, and they all run so."""
-    steps = _steps(cells)
-    if len(steps) < 2:
-        return None
-    if min(steps) > 0:
-        return "rising"
-    return "falling" if max(steps) < 0 else None
+def _without_copies(row: list[str], below: pd.DataFrame) -> pd.DataFrame:
+    """Drop a few copies of the row, which may be a repeated header. Many are sorted data."""
+    copies = below.index
+    for cell, (_, column) in zip(row, below.items(), strict=False):
+        if not copies.empty:
+            copies = copies[cells.as_text(column.loc[copies]).str.strip().str.lower() == cell]
+    is_header_repeated = 0 < len(copies) <= len(below) / 10 and not _values(row)
+    return below.drop(copies) if is_header_repeated else below
 
 
-def _steps(cells: list[str]) -> list[float]:
-    return [later - earlier for earlier, later in pairwise(_numbers(cells))]
+def _compare(cell: str, column: pd.Series, options: ReadOptions) -> _Cell:
+    """Compare a cell with its column. Most are settled by the first rows, which saves time."""
+    found = _compare_with(cell, column[:_FIRST_LOOK], options)
+    is_settled = found in (_Cell.LIKE_NUMBER, _Cell.LIKE_WORD) or len(column) <= _FIRST_LOOK
+    if is_settled or (found == _Cell.NEW_WORD and _values([cells.cell_text(column.iloc[0])])):
+        return found
+    return _compare_with(cell, column, options)
 
 
-def _numbers(cells: list[str]) -> list[float]:
-    return [number for number in map(_number, cells) if number is not None]
+def _compare_with(cell: str, column: pd.Series, options: ReadOptions) -> _Cell:
+    text = cells.tidy(column, options).dropna().str.lower()
+    text = text[~text.isin(numbers.BLANKS)]
+    if text.empty:
+        return _Cell.NO_EVIDENCE
+    if own := _values([cell]):
+        others = pd.to_numeric(text.str.replace(",", "."), errors="coerce").dropna()
+        if len(others) > len(text) / 2:
+            return _Cell.LIKE_NUMBER if _is_like(own[0], others) else _Cell.UNLIKE_NUMBER
+    if (text == cell).any():
+        return _Cell.LIKE_WORD
+    # With 0 in place of each number, s12 has the form of s7, and "9 mg" that of "10 mg".
+    forms = text.str.replace(_NUMBER, "0", regex=True)
+    form = re.sub(_NUMBER, "0", cell)
+    if (forms == form).any():
+        return _Cell.LIKE_WORD if _share_seen_once(text) > _SELDOM else _Cell.NO_EVIDENCE
+    return _Cell.NEW_WORD if _share_seen_once(forms) <= 2 * _SELDOM else _Cell.NO_EVIDENCE
 
 
-def _number(cell: str) -> float | None:
-    """The cell's value if it is a finite number, with a decimal point or comma."""
-    try:
-        number = float(cell.replace(",", "."))
-    except ValueError:
-        return None
-    return number if math.isfinite(number) else None
+def _share_seen_once(text: pd.Series) -> float:
+    """The share of cells that occur once, which estimates the chance that another cell is new."""
+    return float((text.value_counts() == 1).sum() / len(text))
+
+
+def _is_like(number: float, others: pd.Series) -> bool:
+    """Whether the number is near the others' range, and is not the only whole one."""
+    if number.is_integer() and not (others % 1 == 0).any():
+        return False
+    low, high = others.min(), others.max()
+    return bool(2 * low - high <= number <= 2 * high - low)
+
+
+def _is_series(values: list[float], below: pd.DataFrame) -> bool:
+    """Whether the numbers run in order, as those of the rows below seldom do."""
+    if not _runs_in_order(values):
+        return False
+    rows = below[:100].to_numpy().tolist()
+    in_order = sum(_runs_in_order(_values(list(map(cells.cell_text, row)))) for row in rows)
+    return in_order <= len(rows) / 20
+
+
+def _runs_in_order(values: list[float]) -> bool:
+    """Whether they count, take equal steps, or rise or fall for longer than chance would give."""
+    if values in ([0, 1], [1, 2]):
+        return True
+    # The class column's own number may stand at either end, as when pandas joins two tables.
+    parts = [values, values[1:], values[:-1]] if len(values) > 4 else [values]
+    return any(
+        _rises_or_falls(part) and (len(part) >= 7 or np.allclose(np.diff(part, 2), 0))
+        for part in parts
+    )
+
+
+def _rises_or_falls(values: list[float]) -> bool:
+    steps = np.diff(values)
+    return len(values) >= 3 and bool((steps > 0).all() or (steps < 0).all())
+
+
+def _values(row: list[str]) -> list[float]:
+    """The row's finite numbers, which may have a decimal point or comma."""
+    values = []
+    for cell in row:
+        try:
+            values.append(float(cell.replace(",", ".").replace("_", " ")))
+        except ValueError:
+            continue
+    return list(filter(math.isfinite, values))

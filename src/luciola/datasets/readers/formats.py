@@ -1,46 +1,43 @@
-"""From a file in any supported format to its sheet."""
+"""Tells a file's format, and hands it to that format's reader."""
 
 import bz2
-import csv
 import gzip
-import io
 import lzma
-import re
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
-import chardet
-import clevercsv
 import pandas as pd
 import pyarrow.parquet
-from python_calamine import CalamineError, CalamineWorkbook
 
-from luciola.datasets.options import LIMITS, ReadOptions, check_file, check_limit, check_shape
+from luciola.datasets.options import (
+    LIMITS,
+    SAVE_AS,
+    ReadOptions,
+    check_file,
+    check_limit,
+    check_shape,
+)
 from luciola.datasets.readers.arff import is_arff, read_arff
-from luciola.datasets.readers.sheet import HEADER_WITHIN, Rows, Sheet, count_named, under_header
+from luciola.datasets.readers.header import find_table
+from luciola.datasets.readers.libsvm import is_libsvm, read_libsvm
+from luciola.datasets.readers.sheet import Sheet
+from luciola.datasets.readers.text import RUNS_OF_BLANKS, RUNS_OF_TABS, decode, lines_of, read_text
 from luciola.datasets.sources import openml
 from luciola.datasets.sources.cache import cache_folder
 from luciola.datasets.sources.downloads import DOWNLOADER
-from luciola.errors import LuciolaError, unknown
+from luciola.errors import LuciolaError
 
-# Detection among all the legacy encodings guesses wrong on a table's few words.
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-_WRITTEN_DECIMAL = re.compile(r"[.,]\d")
-_RUNS = {"\t": "runs of tabs", " ": "runs of spaces or tabs"}
-_LIBSVM_ROW = re.compile(r"[+-]?[\d.]+(\s+\d+:\S+){2,}")
 _UNPACKERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _UNREAD = {
-    **{".mat": "MATLAB", ".sav": "SPSS", ".dta": "Stata", ".sas7bdat": "SAS", ".json": "JSON"},
+    **{".sav": "SPSS", ".dta": "Stata", ".sas7bdat": "SAS", ".json": "JSON"},
     **{".rds": "R", ".rda": "R", ".rdata": "R", ".npy": "NumPy", ".npz": "NumPy", ".h5": "HDF5"},
     **{".pkl": "pickle", ".feather": "Feather", ".tar": "tar", ".tgz": "tar", ".7z": "7-Zip"},
 }
-_SAVE_AS = "save it as CSV, TSV, xlsx, Parquet or ARFF"
 
 
 def read_sheet(options: ReadOptions, cache: Path | None = None, known: Sequence[str] = ()) -> Sheet:
@@ -60,8 +57,7 @@ def read_sheet(options: ReadOptions, cache: Path | None = None, known: Sequence[
         return sheet
     path = Path(options.file)
     check_file(path)
-    data, suffix = unpacked(path)
-    return _from_bytes(data, suffix, options, known)
+    return _from_bytes(*unpacked(path), options, known)
 
 
 def unpacked(path: Path) -> tuple[bytes, str]:
@@ -90,180 +86,31 @@ def unpacked(path: Path) -> tuple[bytes, str]:
 def _from_bytes(data: bytes, suffix: str, options: ReadOptions, known: Sequence[str]) -> Sheet:
     """Parse a file's content in the format that its suffix, or else its text, shows."""
     if not data:
-        raise LuciolaError("The file is empty; it needs a header and rows.")
+        raise LuciolaError("The file is empty; it needs rows.")
     if suffix in _UNREAD:
-        raise LuciolaError(f"Luciola does not read the {_UNREAD[suffix]} format; {_SAVE_AS}.")
+        raise LuciolaError(f"Luciola does not read the {_UNREAD[suffix]} format; {SAVE_AS}.")
     if suffix in (".parquet", ".pq"):
         return _from_parquet(data, options)
     if suffix in _WORKBOOKS:
-        return _from_workbook(data, options, known)
-    encoding = _find_encoding(data, options)
+        from luciola.datasets.readers.workbook import read_workbook
 
-    def lines() -> Iterator[str]:
-        return decoded_lines(data, replace(options, encoding=encoding))
+        return read_workbook(data, options, known)
+    if suffix == ".mat" and b"\0" in data:  # MATLAB's `save -ascii` writes text
+        from luciola.datasets.readers.matlab import read_matlab
 
-    height = _fewest_rows(lines())
-    if suffix == ".arff" or is_arff(lines()):
-        sheet = read_arff(lines(), height, len(options.drop))
+        return read_matlab(data, options)
+    text, encoding = decode(data, options.encoding)
+    if suffix == ".arff" or is_arff(lines_of(text)):
+        height = sum(line.strip()[:1] not in ("", "%") for line in lines_of(text))
+        sheet = read_arff(lines_of(text), height, len(options.drop))
         return replace(sheet, notes=[f"ARFF in {encoding}", *sheet.notes])
-    delimiter = find_delimiter(lines(), options)
-    blank = None if options.delimiter else _find_repeated_blank(lines, delimiter, known)
-    if blank:
-        rows, separator = _parsed_at_runs(lines(), blank), _RUNS[blank]
-    else:
-        rows, separator = parsed(lines(), delimiter), repr(delimiter)
-    sheet = under_header(rows, height, options, known)
-    notes = [f"text in {encoding}, separated by {separator}", *sheet.notes]
-    return replace(sheet, notes=notes, delimiter=blank or delimiter)
-
-
-def _find_encoding(data: bytes, options: ReadOptions) -> str:
-    """The encoding that the options give, or else the one that the bytes suggest."""
-    encoding = (
-        options.encoding
-        or chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data))["encoding"]
-    )
-    if not encoding:
-        raise _not_text_in("a known encoding")
-    return encoding
-
-
-def _not_text_in(encoding: str) -> LuciolaError:
-    return LuciolaError(
-        f"It is not text in {encoding}. Name its encoding with --encoding, or {_SAVE_AS}."
-    )
-
-
-def decoded_lines(data: bytes, options: ReadOptions) -> Iterator[str]:
-    """Yield a text file's lines, each with its ending."""
-    encoding = _find_encoding(data, options)
-    try:
-        text = io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
-        yield text.readline().removeprefix("\ufeff")
-        yield from text
-    except (UnicodeError, LookupError):
-        raise _not_text_in(encoding) from None
-
-
-def _fewest_rows(lines: Iterable[str]) -> int:
-    """A lower bound on the rows. It needs no parsing, so a file past a limit is refused at once."""
-    rows = quotes = 0
-    for number, line in enumerate(lines, start=1):
-        if "\0" in line:
-            raise LuciolaError(
-                f"Line {number} holds a NUL character. Remove it, or pass --encoding."
-            )
-        is_inside_quotes = quotes % 2 == 1
-        if not is_inside_quotes and line.lstrip(' \t\r\n,;|"')[:1] not in ("", "%"):
-            rows += 1
-        quotes += line.count('"')
-    return rows
-
-
-def find_delimiter(lines: Iterable[str], options: ReadOptions) -> str:
-    """The separator that the options give, or else the one that the first lines suggest."""
-    delimiter = {"tab": "\t", r"\t": "\t"}.get(str(options.delimiter), options.delimiter)
-    if delimiter is None:
-        top = islice((line.rstrip("\r\n") for line in lines if line.strip()), 2 * HEADER_WITHIN)
-        dialect = clevercsv.Sniffer().sniff("\n".join([*top, ""])[:100_000], list(",;\t|"))
-        delimiter = (dialect and dialect.delimiter) or ","
-    if len(delimiter) != 1:
-        raise LuciolaError(f"--delimiter takes one character or 'tab', not {delimiter!r}.")
-    return delimiter
-
-
-def parsed(lines: Iterable[str], delimiter: str) -> Rows:
-    """Split delimited text into rows, each with the number of its first line."""
-    # Arrow's parser is faster, but takes no rows of unequal length, and gives no line numbers.
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    line = 1
-    try:
-        for row in reader:
-            if reader.line_num - line >= 2 and sum(c.count(delimiter) for c in row) > 2 * len(row):
-                raise csv.Error("a quotation mark swallows the lines after it")
-            yield line, row
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise LuciolaError(f"Line {line} cannot be read: {error}. Close its quotes.") from None
-
-
-def _find_repeated_blank(
-    lines: Callable[[], Iterator[str]], delimiter: str, known: Sequence[str]
-) -> str | None:
-    """The key of `_RUNS` that separates the cells, where `delimiter` gives no even table."""
-    top = list(islice(filter(str.strip, lines()), HEADER_WITHIN))
-    if not top or count_named(top[:1], known):  # the whole line is one column's name
-        return None
-    if _LIBSVM_ROW.fullmatch(top[0].strip()):  # its cells would pass for categories
-        return None
-    if delimiter == "\t":
-        if len({line.count("\t") for line in lines() if line.strip()}) == 1:
-            return None  # two tabs in a row then stand around an empty cell
-    elif sum(delimiter in line for line in top) >= len(top) / 2:
-        return None
-    return next((blank for blank in _RUNS if _runs_give_even_rows(lines(), blank)), None)
-
-
-def _runs_give_even_rows(lines: Iterable[str], blank: str) -> bool:
-    """Whether all rows have as many cells. A shorter one would not show which cell it lacks."""
-    widths = (len(row) for _, row in _parsed_at_runs(lines, blank) if row)
-    try:
-        first, second = next(widths, 0), next(widths, 0)
-        has_row_names = blank == " " and first == second - 1  # R gives them no heading
-        if first < 2 or not (second in (first, 0) or has_row_names):
-            return False
-        return all(width == second for width in islice(widths, LIMITS["rows"]))
-    except LuciolaError:
-        return False
-
-
-def _parsed_at_runs(lines: Iterable[str], blank: str) -> Rows:
-    """Split text into rows at each run of tabs, or, if `blank` is a space, of spaces and tabs."""
-    for line, row in parsed((text.replace("\t", blank) for text in lines), blank):
-        yield line, [cell for cell in row if cell]
-
-
-def _from_workbook(data: bytes, options: ReadOptions, known: Sequence[str]) -> Sheet:
-    """Read the worksheet that is asked for, or else the one with the target or the known header."""
-    try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        if options.sheet is not None and options.sheet not in book.sheet_names:
-            raise unknown("sheet", options.sheet, book.sheet_names)
-        names = book.sheet_names if options.sheet is None else [options.sheet]
-        grids = [grid for grid in map(book.get_sheet_by_name, names) if grid.start]
-    except CalamineError as error:
-        raise LuciolaError(f"It is no readable workbook ({error}). Save it again.") from None
-    if not grids:
-        raise LuciolaError("The file is empty; it needs a header and rows.")
-    wanted = known or ([options.target] if options.target else [])
-    tops = (grid.to_python(nrows=HEADER_WITHIN) for grid in grids)
-    found = [max(count_named(row, wanted) for row in top) for top in tops]
-    best = [grid for grid, count in zip(grids, found, strict=True) if count == max(found)]
-    if len(best) > 1 and max(found):
-        names = [grid.name for grid in best]
-        what = "header" if known else "target"
-        raise LuciolaError(f"Sheets {names} all have that {what}; choose one with --sheet.")
-    grid = best[0]
-    margin = [""] * (grid.start or (0, 0))[1]
-    texts = (margin + [_cell_text(cell) for cell in row] for row in grid.iter_rows())
-    height = 0
-    with_decimals_in_text: set[int] = set()
-    for row in grid.iter_rows():
-        if row.count("") < len(row):
-            height += 1
-        for position, cell in enumerate(row, start=len(margin)):
-            if isinstance(cell, str) and _WRITTEN_DECIMAL.search(cell):
-                with_decimals_in_text.add(position)
-    sheet = under_header(enumerate(texts, start=1), height, options, known)
-    typed = {
-        name for position, name in enumerate(sheet.labels) if position not in with_decimals_in_text
-    }
-    return replace(sheet, notes=[f"sheet {grid.name!r} of a workbook", *sheet.notes], typed=typed)
-
-
-def _cell_text(cell: object) -> str:
-    """A workbook's cell as text, with whole numbers written as 1 and not 1.0."""
-    return f"{cell:.17g}" if isinstance(cell, float) and cell.is_integer() else str(cell)
+    if is_libsvm(text):
+        return read_libsvm(text, options)
+    grid, separator = read_text(text, options, known)
+    has_runs = separator in (RUNS_OF_TABS, RUNS_OF_BLANKS)
+    sheet = find_table(grid, options, known, has_runs)
+    how = f"text in {encoding}, separated by {separator if has_runs else repr(separator)}"
+    return replace(sheet, notes=[how, *sheet.notes], delimiter=separator)
 
 
 def _from_parquet(data: bytes, options: ReadOptions) -> Sheet:

@@ -1,24 +1,22 @@
 """Reads a user's file into features and labels, and says how it did."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
-from luciola._util.arrays import Flags
-from luciola.datasets.options import WARNING, ReadOptions, check_limit, find, is_number
-from luciola.datasets.readers import columns, numbers
+from luciola.datasets.options import ReadOptions, check_limit, find, listed
+from luciola.datasets.readers import cells, classes, identifiers, other_rows
+from luciola.datasets.readers.features import choose_features
 from luciola.datasets.readers.formats import read_sheet
-from luciola.datasets.readers.sheet import Sheet
+from luciola.datasets.readers.numbers import NumberColumn, Style, read_numbers
+from luciola.datasets.readers.sheet import Columns, Sheet
+from luciola.datasets.readers.totals import find_totals
 from luciola.errors import LuciolaError
 
 FEWEST_ROWS = 8
-
-Columns = dict[str, pd.Series]
-"""Not a DataFrame, so that replacing a column frees the old one at once."""
 
 
 @dataclass(frozen=True)
@@ -26,10 +24,13 @@ class Layout:
     """What it takes to read another file in the same way."""
 
     options: ReadOptions
-    """With the target's name as the file spells it, and `no_header` as the file turned out."""
+    """With the columns' names as the file spells them, and `no_header` as the file turned out."""
     names: list[str]
-    styles: dict[str, numbers.Style]
+    styles: dict[str, Style]
     delimiter: str | None = None
+    headings: list[str] = field(default_factory=list)
+    """The names as they are written, which may repeat."""
+    hides_percentages: bool = False
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,7 @@ class Reading:
 
     data: pd.DataFrame
     target: pd.Series | None
+    """A label is missing only if the options need no target, as for clustering."""
     notes: list[str]
     """How the file was read, and what was left out. Some start with WARNING."""
     layout: Layout
@@ -57,9 +59,7 @@ def errors_prefixed_with(file: str) -> Iterator[None]:
 
 
 def read_labelled_table(
-    options: ReadOptions,
-    cache: Path | None = None,
-    copy: Path | None = None,
+    options: ReadOptions, cache: Path | None = None, copy: Path | None = None
 ) -> Reading:
     """Read the file that `options` names into features and labels.
 
@@ -67,105 +67,168 @@ def read_labelled_table(
     """
     with errors_prefixed_with(options.file):
         sheet = read_sheet(replace(options, file=str(copy or options.file)), cache)
-        names = sheet.labels
-        target = options.target or sheet.target
-        if target is not None:
-            target = find(target, names, "target")
-            if any(name.startswith(f"{target} (") and name not in sheet.names for name in names):
-                raise LuciolaError(f"Several columns are named {target!r}; rename all but one.")
-        elif options.needs_target:
-            raise LuciolaError(
-                f"Name the class column with --target. The columns: {listed(names)}."
-            )
-        return _read(sheet, replace(options, target=target, no_header=sheet.no_header))
+        return interpret(sheet, options)
 
 
-def _read(sheet: Sheet, options: ReadOptions) -> Reading:
+def interpret(sheet: Sheet, options: ReadOptions) -> Reading:
     """Take the labels from the sheet, and make each other column numeric, nominal or left out."""
-    names = sheet.labels
-    notes = sheet.notes
-    target = options.target
-    dropped, numeric, nominal = (
-        {find(name, names) for name in wanted}
-        for wanted in (options.drop, options.numeric, options.nominal)
-    )
-    left_out = {name: why for name, why in sheet.ignored.items() if name not in numeric | nominal}
-    left_out |= dict.fromkeys(dropped, "as asked")
-    table = Columns()
-    declared = set()
-    for name in names:
-        column = sheet.columns.pop(0).rename(name)
-        if name in left_out and name != target:
-            notes.append(f"left out column {name!r}: {left_out[name]}")
-        else:
-            if columns.is_declared(column):
-                declared.add(name)
-                # Some files declare UCI's sign for a missing cell. That is a level too.
-                if name != target and not (options.exact_text or column.hasnans):
-                    column = column.mask(column == "?")
-            table[name] = columns.tidy(column, for_labels(options) if name == target else options)
+    options = _with_exact_names(options, sheet)
+    target, notes = options.target, sheet.notes
+    table = {name: sheet.columns.pop(0).rename(name) for name in sheet.labels}
+    if len(table) < 2 and target is not None:
+        raise LuciolaError("No column is left to classify by; it needs one beside the target.")
+    declared = {name for name, column in table.items() if cells.is_declared(column)}
+    chosen = {*options.numeric, *options.nominal}
+    left_out = {name: why for name, why in sheet.ignored.items() if name not in chosen}
+    left_out |= dict.fromkeys(options.drop, "as asked")
 
-    def as_levels(name: str) -> pd.Series:
-        text = columns.as_text(table.pop(name))
-        is_exact = options.exact_text or name in declared
-        return text if is_exact else columns.merge_spellings(text, notes)
+    words = {*sheet.words, *declared, *options.nominal}.difference(options.numeric)
+    unread = {*words, *left_out, target, options.groups}
+    numeric = _numeric_columns({n: c for n, c in table.items() if n not in unread}, options, sheet)
+    labels = None if target is None else classes.read_labels(table[target], options)
+    lines = _data_lines(table, numeric, labels, options, notes)
+    if labels is not None:
+        labels = labels.loc[lines]
+        if not (options.exact_text or target in declared):
+            labels = cells.merge_spellings(labels, options, notes)
+        classes.check_classes(labels, target in declared | set(options.nominal))
+        if lonely := [repr(label) for label, size in labels.value_counts().items() if size == 1]:
+            notes.append(f"a class of one row always trains and is never tested: {listed(lonely)}")
+        del table[str(target)]
 
-    labels = None
-    if target is not None:
-        _keep_labelled_rows(table, target, notes)
-        labels = as_levels(target).reset_index(drop=True)
-        _check_classes(labels, target in declared | nominal, notes)
-
-    lines = next(iter(table.values())).index
-    subjects = None
-    if options.groups is not None:
-        subjects = columns.as_text(table.pop(find(options.groups, names))).reset_index(drop=True)
-    chosen = numeric | nominal
-    text = [n for n in table if table[n].dtype == "str" and n not in nominal - numeric]
-    text = [name for name in text if name in numeric or name not in declared]
-    left_out = {name: columns.dates_or_codes(table[name]) for name in text if name not in chosen}
-    text = [n for n in text if n in numeric or not (left_out[n] or n in sheet.words)]
-    insisted = dict.fromkeys(numeric, numbers.Style())
-    styles = numbers.convert(table, text, insisted, options.decimal, sheet.delimiter, sheet.typed)
+    styles = {name: column.style for name, column in numeric.items()}
     if any(style.decimal == "," for style in styles.values()):
         notes.append("decimal commas")
-    features = {}
-    for name in list(table):
-        is_numeric = table[name].dtype != "str" and name not in nominal - numeric
-        column = columns.as_numbers(table[name], options) if is_numeric else table[name]
-        why = left_out.get(name) or columns.not_a_feature(column, name in declared)
-        if why == "empty" or (why and name not in chosen):
-            notes.append(f"left out column {name!r}: {why}")
-        elif not is_numeric:
-            features[name] = as_levels(name).astype("category")
-            cure = f"Leave it out with --drop {name!r}."
-            check_limit("categories", features[name].nunique(), cure, f"Column {name!r}")
+    for name in table:
+        if name in numeric:
+            table[name] = numeric.pop(name).on_lines(lines, options, name not in options.numeric)
         else:
-            features[name] = column
-            if name == names[0] and name not in chosen and columns.may_be_id(column):
-                notes.append(
-                    f"{WARNING}column {name!r} is used as a measurement, but may be an id "
-                    "(--drop leaves it out, and --numeric says that it is none)"
-                )
-    if not features:
-        raise LuciolaError(f"No column is left to classify by ({'; '.join(notes)}).")
+            table[name] = _as_text(table[name], options).loc[lines]
+    features, subjects = choose_features(table, labels, declared, left_out, options, notes)
+
     data = pd.DataFrame(features, copy=False).reset_index(drop=True)
-    layout = Layout(options, names, styles, sheet.delimiter)
+    labels, subjects = (c if c is None else c.reset_index(drop=True) for c in (labels, subjects))
+    layout = Layout(
+        options, sheet.labels, styles, sheet.delimiter, sheet.names, sheet.hides_percentages
+    )
     return Reading(data, labels, _summary(data, labels) + notes, layout, subjects, lines)
 
 
-def for_labels(options: ReadOptions) -> ReadOptions:
-    """The options for the class column, in which no number stands for a missing cell.
+def _with_exact_names(options: ReadOptions, sheet: Sheet) -> ReadOptions:
+    """Return the options with each column that they name spelled as the sheet has it."""
+    names = sheet.labels
+    target = options.target or sheet.target
+    if target is not None:
+        if sheet.no_header and not target.isdecimal() and not sheet.ignored:
+            raise LuciolaError(
+                f"It has no header, so no column is called {target!r}. Give the class column's "
+                f"number, from 1 to {len(names)}, as --target; or pass --header if it has one."
+            )
+        is_by_name = not target.isdecimal() or target in names
+        target = find(target, names, "target")
+        namesakes = [n for n in names if n.startswith(f"{target} (") and n not in sheet.names]
+        if namesakes and is_by_name:
+            raise LuciolaError(
+                f"Several columns are named {target!r}; rename all but one, or give the class "
+                "column's number."
+            )
+    elif options.needs_target:
+        raise LuciolaError(f"Name the class column with --target. The columns: {listed(names)}.")
+    groups = options.groups and find(options.groups, names)
+    if groups and groups == target:
+        raise LuciolaError(f"--groups and --target both name {target!r}; they must differ.")
+    drop, numeric, nominal = (
+        [find(name, names) for name in wanted]
+        for wanted in (options.drop, options.numeric, options.nominal)
+    )
+    header = {"header": False, "no_header": sheet.no_header}
+    lists = {"drop": drop, "numeric": numeric, "nominal": nominal}
+    return replace(options, target=target, groups=groups, **header, **lists)  # type: ignore[arg-type]
 
-    A code such as 0 may mean "missing" among measurements, and still be a class.
-    """
-    return replace(options, missing=[word for word in options.missing if not is_number(word)])
+
+def _numeric_columns(table: Columns, options: ReadOptions, sheet: Sheet) -> dict[str, NumberColumn]:
+    """Return the columns that hold numbers. Dates and codes may look so in part, and are text."""
+    insisted = dict.fromkeys(options.numeric, Style())
+    numeric = read_numbers(table, insisted, options, sheet.delimiter)
+    return {
+        name: column
+        for name, column in numeric.items()
+        if name in insisted or not identifiers.is_mixed_codes(column.values, column.strays)
+    }
+
+
+def _as_text(column: pd.Series, options: ReadOptions) -> pd.Series:
+    """Return a column that is not read as numbers as text, with its missing cells blank."""
+    # Some files declare UCI's sign for a missing cell. That is a level too.
+    if cells.is_declared(column) and not (options.exact_text or column.hasnans):
+        column = column.mask(column == "?")
+    return cells.tidy(column, options)
+
+
+def _data_lines(
+    table: Columns,
+    numeric: dict[str, NumberColumn],
+    labels: pd.Series | None,
+    options: ReadOptions,
+    notes: list[str],
+) -> pd.Index:
+    """Return the lines that hold rows of data, and note the others."""
+    lines = next(iter(table.values())).index
+    if lines.empty:
+        raise _too_few_rows(0, options)
+
+    def leave_out(others: pd.Index, what: str) -> None:
+        nonlocal lines
+        others = lines.intersection(others) if len(others) else others
+        if len(others):
+            notes.append(f"left out {len(others)} row(s) {what}: line {listed(others, 5)}")
+            lines = lines.drop(others)
+
+    leave_out(other_rows.repeated_headers(table), "that repeat the header")
+    leave_out(other_rows.footer(table).union(other_rows.remarks(numeric)), "of remarks")
+    totals = find_totals(table, numeric, options.target, options.keep)
+    leave_out(totals, "of totals or averages (--keep with a row's name keeps it)")
+
+    blank = lines
+    for name, column in table.items():
+        if name != options.target and len(blank):
+            values = numeric[name].values if name in numeric else _as_text(column, options)
+            is_stray = blank.isin(numeric[name].strays.index) if name in numeric else False
+            blank = blank[values.loc[blank].isna() & ~is_stray]
+    if labels is not None:
+        column, labels = table[str(options.target)].loc[lines], labels.loc[lines]
+        written = (table[name] for name in numeric)
+        classes.require_no_class_called_na(column, labels, written, options)
+        words = classes.missing_labels(column, labels).unique()
+        no_label = (
+            f"with no label, or {listed(map(repr, words))}" if len(words) else "with no label"
+        )
+        if options.needs_target:
+            leave_out(lines[labels.isna()], no_label)
+        elif labels.hasnans:
+            notes.append(f"kept {labels.isna().sum()} row(s) {no_label}")
+    leave_out(blank, "with nothing to classify by")
+    check_limit("rows", len(lines), "Use a random sample of them.")
+    labelled = len(lines) if labels is None else labels.loc[lines].count()
+    if labelled < (1 if labels is None else FEWEST_ROWS):
+        raise _too_few_rows(labelled, options)
+    return lines
+
+
+def _too_few_rows(count: int, options: ReadOptions) -> LuciolaError:
+    if options.target is None:
+        return LuciolaError("It has no rows of data.")
+    return LuciolaError(
+        f"It has {count} rows with a label in {options.target!r}; a split needs at least "
+        f"{FEWEST_ROWS}. Check --target, or add rows."
+    )
 
 
 def _summary(data: pd.DataFrame, labels: pd.Series | None) -> list[str]:
     """The first notes, which count rows, classes and columns. Too many cells are refused here."""
-    nominal = data.select_dtypes("category")
-    inputs = data.shape[1] - nominal.shape[1] + int(nominal.nunique(dropna=False).sum())
+    nominal = [name for name, column in data.items() if cells.is_declared(column)]
+    numeric = data.columns.drop(nominal)
+    inputs = len(numeric) + sum(data[name].nunique(dropna=False) for name in nominal)
     check_limit("cells after encoding", len(data) * inputs, "Use fewer rows or columns.")
     rows = f"{len(data)} rows"
     if labels is not None:
@@ -173,76 +236,7 @@ def _summary(data: pd.DataFrame, labels: pd.Series | None) -> list[str]:
         rows += f"; {labels.nunique()} classes in {labels.name!r}: {sizes}"
     return [
         rows,
-        f"{data.shape[1] - nominal.shape[1]} numeric columns: {listed(data.columns.drop(nominal))}",
-        f"{nominal.shape[1]} nominal columns: {listed(nominal)}",
-        f"{data.isna().sum().sum()} missing cells",
+        f"{len(numeric)} numeric columns: {listed(numeric)}",
+        f"{len(nominal)} nominal columns: {listed(nominal)}",
+        f"{sum(column.isna().sum() for _, column in data.items())} missing cells",
     ]
-
-
-def _keep_labelled_rows(table: Columns, target: str, notes: list[str]) -> None:
-    """Drop, in place, the rows that have no label or no features, or that repeat the header."""
-    if len(table) < 2:
-        raise LuciolaError("No column is left to classify by; it needs one beside the target.")
-    lines = table[target].index
-    kept = np.ones(len(lines), dtype=bool)
-    for what, unusable in {
-        "with no label": table[target].isna().to_numpy(),
-        "with a label and nothing else": np.all([table[n].isna() for n in table if n != target], 0),
-        "that repeat the header": repeats_header(table),
-    }.items():
-        unusable = unusable & kept
-        if unusable.any():
-            notes.append(
-                f"left out {unusable.sum()} row(s) {what}: line {listed(lines[unusable], 5)}"
-            )
-            kept &= ~unusable
-    check_limit("rows", kept.sum(), "Use a random sample of them.")
-    if kept.sum() < FEWEST_ROWS:
-        raise LuciolaError(
-            f"It has {kept.sum()} rows with a label in {target!r}; a split needs at least "
-            f"{FEWEST_ROWS}. Check --target, or add rows."
-        )
-    if not kept.all():
-        for name in table:
-            table[name] = table[name][kept]
-
-
-def repeats_header(table: Columns) -> Flags:
-    """Mark the rows whose cells are the columns' names."""
-    # A column called 2 may well hold a 2, so only words count.
-    words = [(table[name] == name).to_numpy() for name in table if not name.isdigit()]
-    return np.all(words, axis=0) if len(words) > 1 else np.zeros(1, dtype=bool)
-
-
-def _check_classes(labels: pd.Series, is_declared: bool, notes: list[str]) -> None:
-    """Refuse a target that has one class or too many, or that looks continuous or like an id."""
-    sizes = labels.value_counts()
-    name, count = labels.name, len(sizes)
-    if count == 1:
-        raise LuciolaError(
-            f"The target {name!r} has one class only, {sizes.index[0]!r}; choose another --target."
-        )
-    values = pd.to_numeric(sizes.index.str.replace(",", "."), errors="coerce").to_series()
-    fractional = count > 10 and (values % 1 != 0).any()
-    sparse = count > len(labels) / 2 or (count > 20 and sizes.median() < 5)
-    if values.notna().all() and (fractional or sparse) and not is_declared:
-        raise LuciolaError(
-            f"The target {name!r} looks continuous: {count} distinct numbers in {len(labels)} "
-            f"rows. Bin it into classes, choose another --target, or pass --nominal {name!r}."
-        )
-    if count > len(labels) * (0.75 if is_declared else 0.5):
-        raise LuciolaError(
-            f"The target {name!r} looks like an id or free text: {count} distinct values in "
-            f"{len(labels)} rows. Choose another --target."
-        )
-    check_limit("classes", count, "Merge some, or choose another --target.", f"The target {name!r}")
-    if lonely := [repr(label) for label in sizes.index[sizes == 1]]:
-        notes.append(f"a class of one row always trains and is never tested: {listed(lonely)}")
-
-
-def listed(items: Iterable[object], most: int = 12) -> str:
-    """The first `most` items joined by commas, or "none"."""
-    texts = [str(item) for item in items]
-    if len(texts) > most:
-        return ", ".join(texts[:most]) + ", ..."
-    return ", ".join(texts) or "none"

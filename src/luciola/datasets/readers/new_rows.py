@@ -5,18 +5,15 @@ from typing import Any
 
 import pandas as pd
 
-from luciola.datasets.options import WARNING, ReadOptions, check_limit, find, simplify
-from luciola.datasets.readers import columns, numbers
+from luciola.datasets.options import WARNING, ReadOptions, check_limit, find, listed, simplify
+from luciola.datasets.readers import cells, other_rows
+from luciola.datasets.readers.classes import read_labels
 from luciola.datasets.readers.formats import read_sheet
-from luciola.datasets.readers.labelled_table import (
-    Columns,
-    Reading,
-    errors_prefixed_with,
-    for_labels,
-    listed,
-    repeats_header,
-)
-from luciola.datasets.readers.sheet import Sheet
+from luciola.datasets.readers.labelled_table import Layout, Reading, errors_prefixed_with
+from luciola.datasets.readers.missing_codes import require_no_code
+from luciola.datasets.readers.numbers import NumberColumn, Style, read_numbers
+from luciola.datasets.readers.sheet import Columns, Sheet
+from luciola.datasets.readers.totals import find_totals
 from luciola.errors import LuciolaError
 
 
@@ -41,6 +38,8 @@ def read_new_rows(training: Reading, file: str, **overrides: Any) -> NewRows:
     """
     # The training file's decimal mark comes with its columns' styles.
     inherited = replace(training.layout.options, file=file, sheet=None, decimal=None)
+    if overrides.get("header"):
+        inherited = replace(inherited, no_header=False)
     options = replace(inherited, **overrides)
     with errors_prefixed_with(file):
         return _read(read_sheet(options, known=training.layout.names), options, training)
@@ -48,15 +47,82 @@ def read_new_rows(training: Reading, file: str, **overrides: Any) -> NewRows:
 
 def _read(sheet: Sheet, options: ReadOptions, training: Reading) -> NewRows:
     """Find the training file's columns in the sheet, and give each the type that it had there."""
+    notes, target = sheet.notes, training.layout.options.target
+    lines = sheet.columns[0].index
+    check_limit("rows", len(lines), "Label them in parts.")
+    positions = _positions(sheet, training)
+    zeros = pd.Series(0.0, lines)
+    table = {name: zeros.rename(name) for name in training.data}
+    table |= {name: sheet.columns[position].rename(name) for name, position in positions.items()}
+    levels = {
+        name: list(column.cat.categories)
+        for name, column in training.data.select_dtypes("category").items()
+    }
+    if training.target is not None and target in table:
+        levels[str(target)] = list(training.target.dropna().unique())
+    numeric = _numbers(
+        {n: c for n, c in table.items() if n not in levels}, options, sheet, training
+    )
+
+    written = dict(zip(sheet.labels, sheet.columns, strict=True))
+    others = lines
+    if len(lines):
+        others = other_rows.footer(written, [level for known in levels.values() for level in known])
+        others = others.union(other_rows.repeated_headers(written))
+        others = others.union(other_rows.remarks(numeric))
+        named = sheet.labels[positions[str(target)]] if target in positions else None
+        others = others.union(find_totals(written, numeric, named, options.keep))
+    lines = lines.drop(others)
+    if lines.empty:
+        raise LuciolaError("It has no rows under its header; add the rows to label.")
+    skipped = sorted([*others, *sheet.empty_lines])
+    if skipped:
+        notes.append(f"{len(skipped)} row(s) hold no data: line {listed(skipped, 5)}")
+
+    for name, column in table.items():
+        if name in numeric:
+            values = numeric[name].on_lines(lines, options, may_be_nominal=False)
+            table[name] = _in_training_units(values, numeric[name].style, training, options)
+            require_no_code(table[name], options, training.data[name])
+        else:
+            read = read_labels if name == target else cells.tidy
+            text = read(column.loc[lines], options, levels[name])
+            table[name] = _match_levels(text, levels[name], options, notes)
+    labels = table.pop(str(target)).astype("str") if target in table else None
+    data = pd.DataFrame(table, copy=False)
+    blank = data.isna().all(axis=1)
+    if blank.any():
+        shown = listed(data.index[blank], 5)
+        notes.append(f"{WARNING}{blank.sum()} row(s) have nothing to classify by: line {shown}")
+    summary = f"{len(data)} rows; {data.isna().sum().sum()} missing cells"
+    as_written = pd.concat(map(_as_written, sheet.columns), axis=1).set_axis(sheet.names, axis=1)
+    return NewRows(
+        as_written.reindex(as_written.index.union(skipped)),
+        data,
+        labels,
+        [summary, *notes],
+        [positions[name] for name in numeric if name in positions],
+    )
+
+
+def _positions(sheet: Sheet, training: Reading) -> dict[str, int]:
+    """Return where the sheet has each of the training file's inputs, and any target."""
     layout = training.layout
     target = layout.options.target
-    notes = sheet.notes
-    check_limit("rows", len(sheet.columns[0]), "Label them in parts.")
     names = sheet.labels
-    if options.no_header and len(names) == len(layout.names) - 1:
-        names = [name for name in layout.names if name != target]
+    if sheet.no_header:
+        without_target = [name for name in layout.names if name != target]
+        if len(names) not in (len(layout.names), len(without_target)):
+            raise LuciolaError(
+                f"It has {len(names)} columns and no header. It needs the training file's "
+                f"{len(layout.names)}, or those without the target."
+            )
+        names = without_target if len(names) == len(without_target) else layout.names
+    else:
+        names = _with_training_labels(sheet, layout)
     present = set(map(simplify, names))
-    if absent := [repr(name) for name in training.data if simplify(name) not in present]:
+    absent = [repr(name) for name in training.data if simplify(name) not in present]
+    if absent and not (sheet.is_sparse and layout.names[0] == sheet.target):
         cure = "Add each, if only with empty cells, or leave it out with --drop."
         if len(names) == 1:
             cure += " Or name its separator with --delimiter."
@@ -64,99 +130,81 @@ def _read(sheet: Sheet, options: ReadOptions, training: Reading) -> NewRows:
             f"It lacks {listed(absent)}, which the training file has. {cure} Its columns: "
             f"{listed(names)}."
         )
-    given = {name: column.rename(name) for name, column in zip(names, sheet.columns, strict=True)}
-    levels = {
-        name: list(column.cat.categories)
-        for name, column in training.data.select_dtypes("category").items()
-    }
-    names_in_file = {name: find(name, names) for name in training.data}
-    if training.target is not None and simplify(str(target)) in present:
-        names_in_file[str(target)] = find(str(target), names)
-        levels[str(target)] = list(training.target.unique())
+    wanted = [*training.data, *([target] if training.target is not None and target else [])]
+    return {name: names.index(find(name, names)) for name in wanted if simplify(name) in present}
 
-    is_data = ~_rows_without_data(sheet, [level for known in levels.values() for level in known])
-    if not is_data.any():
-        raise LuciolaError("It has no rows under its header; add the rows to label.")
-    skipped = sorted([*is_data.index[~is_data], *sheet.empty_lines])
-    if skipped:
-        notes.append(f"{len(skipped)} row(s) hold no data: line {listed(skipped, 5)}")
-    table = Columns()
-    for name, name_in_file in names_in_file.items():
-        column_options = for_labels(options) if name == target else options
-        table[name] = columns.tidy(
-            given[name_in_file][is_data], column_options, levels.get(name, ())
-        ).rename(name)
-    # Its decimal mark says nothing of a file that was saved another way.
-    styles = {
-        name: layout.styles.get(name, numbers.Style(unit=""))
-        for name in table
-        if name not in levels
-    }
-    if sheet.delimiter != layout.delimiter:
-        styles = {name: replace(style, decimal=None) for name, style in styles.items()}
-    text = [name for name in styles if table[name].dtype == "str"]
-    for name in styles:
-        if styles[name].unit == "%" and _lacks_percent_signs(table[name]):
-            notes.append(
-                f"{WARNING}{name!r} has % signs in the training file but not here, so 0.4 is "
-                "read as 0.4%. A workbook stores 40% as 0.4: if so, save this file as CSV"
-            )
-    typed = [name for name in text if names_in_file[name] in sheet.typed]
-    numbers.convert(table, text, styles, options.decimal, sheet.delimiter, typed)
-    for name, column in table.items():
-        if name in levels:
-            table[name] = _match_levels(columns.as_text(column), levels[name], options, notes)
-        else:
-            table[name] = columns.as_numbers(column, options)
 
-    labels = table.pop(str(target)).astype("str") if target in table else None
-    data = pd.DataFrame(table, copy=False)
-    blank = data.isna().all(axis=1)
-    if blank.any():
-        lines = listed(data.index[blank], 5)
-        notes.append(f"{WARNING}{blank.sum()} row(s) have nothing to classify by: line {lines}")
-    summary = f"{len(data)} rows; {data.isna().sum().sum()} missing cells"
-    numeric_positions = [names.index(names_in_file[name]) for name in styles]
-    cells = pd.concat(sheet.columns, axis=1).set_axis(sheet.names, axis=1)
-    return NewRows(
-        cells.reindex(cells.index.union(skipped)),
-        data,
-        labels,
-        [summary, *notes],
-        numeric_positions,
+def _with_training_labels(sheet: Sheet, layout: Layout) -> list[str]:
+    """Return the sheet's labels, but with a name's second column labelled as in training."""
+    labels = sheet.labels
+    for heading in set(map(simplify, layout.headings)) - {""}:
+        theirs = [n for n, name in enumerate(layout.headings) if simplify(name) == heading]
+        ours = [n for n, name in enumerate(sheet.names) if simplify(name) == heading]
+        if len(theirs) > 1:
+            for their, our in zip(theirs, ours, strict=False):
+                labels[our] = layout.names[their]
+    return labels
+
+
+def _numbers(
+    table: Columns, options: ReadOptions, sheet: Sheet, training: Reading
+) -> dict[str, NumberColumn]:
+    """Read the columns that held numbers in the training file, in the style that they had there."""
+    layout = training.layout
+    styles = {name: layout.styles.get(name, Style(unit="")) for name in table}
+    for name, style in styles.items():
+        if sheet.delimiter != layout.delimiter:  # a file saved another way may have another mark
+            styles[name] = style = replace(style, decimal=None)
+        if not style.unit and _are_fractions(training.data[name]):
+            styles[name] = replace(style, unit="%")
+    return read_numbers(table, styles, options, sheet.delimiter)
+
+
+def _in_training_units(
+    values: pd.Series, style: Style, training: Reading, options: ReadOptions
+) -> pd.Series:
+    """Return percentages as the training file counts them, as 40 or as 0.4. Ask if in doubt."""
+    name = str(values.name)
+    known = training.data[name]
+    known_unit = training.layout.styles.get(name, Style()).unit
+    if style.unit == "%":
+        return values / 100 if known_unit != "%" and _are_fractions(known) else values
+    if name in options.numeric:
+        return values
+    if known_unit == "%" and _are_fractions(values) and values.any() and known.median() > 2:
+        doubt = "has % signs in the training file, and here only plain numbers up to 1"
+    elif training.layout.hides_percentages and _are_fractions(known) and values.median() > 2:
+        doubt = "is at most 1 in the training workbook, which may show 0.4 as 40%, and larger here"
+    else:
+        return values
+    raise LuciolaError(
+        f"Column {name!r} {doubt}. If they are percentages on another scale, write them as 40% or "
+        f"format them so in an xlsx file; if they are right as they stand, pass --numeric {name!r}."
     )
 
 
-def _lacks_percent_signs(column: pd.Series) -> bool:
-    return bool((~columns.as_text(column).dropna().str.endswith("%")).any())
+def _are_fractions(values: pd.Series) -> bool:
+    return bool(values.abs().max() <= 1)
 
 
-def _rows_without_data(sheet: Sheet, levels: list[str]) -> pd.Series:
-    """Mark repeated headers, and a footer: last rows with words in the first cell alone."""
-    first, *others = sheet.columns
-    if first.dtype != "str" or not others:
-        return pd.Series(False, first.index)
-    is_alone = pd.concat([c.isna() | (c == "") for c in others], axis=1).all(axis=1)
-    is_alone_to_the_end = is_alone[::-1].cummin()[::-1]
-    words = first[is_alone_to_the_end].dropna().map(columns.spelling).astype("str")
-    is_value = words.isin([*map(columns.spelling, levels), *columns.MISSING])
-    footer = words.index[~is_value & ~words.str.match(r"\W*\d")]
-    header = repeats_header(dict(zip(sheet.names, sheet.columns, strict=True)))
-    return pd.Series(first.index.isin(footer) | header, first.index)
+def _as_written(column: pd.Series) -> pd.Series:
+    """Return text and a workbook's cells as text, and any other column as it is."""
+    is_text = column.dtype == object or isinstance(column.dtype, pd.ArrowDtype)
+    return cells.as_text(column) if is_text else column
 
 
 def _match_levels(
     text: pd.Series, levels: list[str], options: ReadOptions, notes: list[str]
 ) -> pd.Series:
     """Spell each value as the training file does, if only one of its levels can be meant."""
-    by_spelling = pd.Series(levels, map(columns.spelling, levels))
+    by_spelling = pd.Series(levels, map(cells.spelling, levels))
     unambiguous = by_spelling[~by_spelling.index.duplicated(keep=False)]
     spelled = {}
     for value in text.dropna().unique():
         if value in levels or options.exact_text:
             spelled[value] = value
         else:
-            spelled[value] = unambiguous.get(columns.spelling(value), value)
+            spelled[value] = unambiguous.get(cells.spelling(value), value)
     if unseen := sorted(set(spelled.values()) - set(levels)):
         notes.append(
             f"{WARNING}the training file has no {listed(map(repr, unseen), 5)} in {text.name!r}"

@@ -1,15 +1,19 @@
-"""Reads columns of text as numbers, as people write them, or says why it cannot."""
+"""Reads columns as numbers. Arrow reads plain ones; this file adds units and other marks."""
 
-from collections.abc import Collection, Mapping
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
 
 import pandas as pd
+import pyarrow
 
+from luciola.datasets.options import ReadOptions
+from luciola.datasets.readers import cells
 from luciola.errors import LuciolaError
 
 # In a column of numbers these can only mean "no value"; among words they may be a category.
-_BLANKS = ("-", "--", "\u2013", "\u2014", ".", "none", "missing")
+BLANKS = (*cells.MISSING, "-", "--", "\u2013", "\u2014", ".", "none", "missing")
+_LARGEST = 1e150  # beyond this, squares overflow
 _INFINITY = "[+-]?(?:inf|infinity|\N{INFINITY})"
 _CURRENCY = "$\u20ac\u00a3\u00a5"
 _WITH_UNIT = (
@@ -27,132 +31,207 @@ class Style:
     unit: str | None = None
 
 
-def convert(
-    table: dict[str, pd.Series],
-    names: list[str],
-    insisted: Mapping[str, Style],
-    decimal: str | None,
-    delimiter: str | None,
-    typed: Collection[str] = (),
-) -> dict[str, Style]:
-    """Replace those of the columns `names` that hold numbers, and return how each wrote them.
+@dataclass
+class NumberColumn:
+    """A column of numbers, in which some cells may hold something else."""
 
-    The columns in `insisted` must hold numbers, in the style given as far as that is known. The
-    `typed` ones have a decimal point, whatever the file's text has.
+    values: pd.Series
+    style: Style
+    strays: pd.Series = field(default_factory=lambda: pd.Series(dtype="str"))
+    """The cells that are no numbers, by line. A title or a total may excuse their rows."""
+
+    def on_lines(self, lines: pd.Index, options: ReadOptions, may_be_nominal: bool) -> pd.Series:
+        """Return the values on these lines, less the codes for "missing". Refuse a stray cell."""
+        values = self.values if len(lines) == len(self.values) else self.values.loc[lines]
+        if options.missing:  # by value, since a file may write -999 as -999.0
+            codes = [word.replace(",", ".") for word in options.missing]
+            values = values.mask(values.isin(pd.to_numeric(codes, errors="coerce")))
+        name = values.name
+        strays = self.strays[self.strays.index.isin(lines)]
+        infinite = strays[strays.str.lower().str.fullmatch(_INFINITY)]
+        if max(values.max(), -values.min()) > _LARGEST:
+            infinite = values[values.abs() > _LARGEST]
+        for line, cell in infinite.items():
+            raise LuciolaError(
+                f"Column {name!r} has {cell} on line {line}, which is infinite or too large to "
+                f"scale. Correct it, or pass --missing={cell} to blank it."
+            )
+        for line, cell in strays.items():
+            cure = f"Correct it, or pass --missing {cell!r} to blank it"
+            if may_be_nominal:
+                cure += f", or pass --nominal {name!r} to read the column as categories"
+            raise LuciolaError(
+                f"Column {name!r} holds numbers, but line {line} has {cell!r} ({len(strays)} such "
+                f"cell(s)). {cure}."
+            )
+        return values
+
+
+@dataclass
+class _Written:
+    """A column whose numbers are text, before its decimal mark is known."""
+
+    column: pd.Series
+    numbers: pd.Series
+    """Without their unit."""
+    stored: pd.Series
+    """Those that a workbook stores as numbers."""
+    strays: pd.Series
+    unit: str
+
+    @property
+    def proved_marks(self) -> set[str]:
+        """The decimal marks that its cells prove: 1,5 proves the comma, and 1,500 does not."""
+        return {mark for mark, other in (".,", ",.") if not _fits(self.numbers, other).all()}
+
+
+def read_numbers(
+    columns: Mapping[str, pd.Series],
+    insisted: Mapping[str, Style],
+    options: ReadOptions,
+    delimiter: str | None,
+) -> dict[str, NumberColumn]:
+    """Return those of the columns that hold numbers.
+
+    The columns in `insisted` count as numbers whatever they hold, in the style given.
     """
-    has_commas = any(table[name].str.contains(",", regex=False).any() for name in names)
-    marks = {decimal, *(style.decimal for style in insisted.values())}
-    plain = not has_commas and "," not in marks and delimiter != ";"
-    styles, units, proved = {}, {}, {}
-    for name in names:
-        column = table[name]
-        if plain and not column.str.contains("_", regex=False).any():  # Python takes 1_2 for 12
-            with suppress(ValueError):  # most columns of most files, at a fraction of the cost
-                table[name] = column.astype(float)
-                styles[name] = Style(".", "")
-                continue
-        found = _numeric_cells(column, insisted.get(name))
-        if found:
-            table[name], units[name] = found
-            # 1,5 proves which mark is in use, and 1,500 does not.
-            cells = table[name].dropna()
-            proved[name] = {mark for mark, other in (".,", ",.") if not _fits(cells, other).all()}
+    with ThreadPoolExecutor(pyarrow.cpu_count()) as pool:
+        cast = pool.map(lambda column: plain_numbers(column, options), columns.values())
+        plain = {name: v for name, v in zip(columns, cast, strict=True) if v is not None}
+    others = {
+        n: _written(c, insisted.get(n), options) for n, c in columns.items() if n not in plain
+    }
+    written = {name: found for name, found in others.items() if found}
+    proved = {name: found.proved_marks for name, found in written.items()}
+    marks = {options.decimal, *(style.decimal for style in insisted.values())}.union(
+        *proved.values()
+    )
+    if "," in marks or delimiter == ";" or any(_has_commas(w.numbers) for w in written.values()):
+        # A point may then mark thousands, and a plain column may show what a comma marks.
+        for name in [name for name in plain if _is_text(columns[name])]:
+            if found := _written(columns[name], insisted.get(name, Style()), options):
+                written[name], proved[name] = found, found.proved_marks
+                del plain[name]
+
     # Between commas a quoted "1,2" may be a list, which says nothing of other columns.
     proved_in_file = {mark for marks in proved.values() for mark in marks if mark != delimiter}
-    for name, unit in units.items():
-        given = "." if name in typed else decimal
+    found_columns = {name: NumberColumn(values, Style(".", "")) for name, values in plain.items()}
+    for name, found in written.items():
         inherited = None if proved[name] else insisted.get(name, Style()).decimal
         mark = (
-            given
+            options.decimal
             or inherited
-            or _decimal_mark(table[name], proved[name], proved_in_file, delimiter)
+            or _decimal_mark(found.numbers, proved[name], proved_in_file, delimiter)
         )
-        table[name] = _to_numbers(table[name], mark or ".")
-        styles[name] = Style(mark, unit)
-    return styles
+        values = pd.concat([_to_numbers(found.numbers, mark or "."), found.stored.astype(float)])
+        values = values.reindex(found.column.index).rename(name)
+        found_columns[name] = NumberColumn(values, Style(mark, found.unit), found.strays)
+    return {name: found_columns[name] for name in columns if name in found_columns}
 
 
-def infinity_error(name: str, line: object, cell: object) -> LuciolaError:
-    """Build the error for a cell that is infinite, or too large to compute with."""
-    return LuciolaError(
-        f"Column {name!r} has {cell} on line {line}, which is infinite or too large to scale. "
-        f"Correct it, or pass --missing={cell} to blank it."
-    )
+def plain_numbers(column: pd.Series, options: ReadOptions) -> pd.Series | None:
+    """The column as floats, or None unless each cell is missing or a number as a program has it."""
+    if cells.holds_numbers(column):
+        if column.dtype.itemsize == 4:  # by its digits, as a CSV has it: 0.1, not 0.10000000149
+            return _cast(column.astype(pd.ArrowDtype(pyarrow.string())))
+        return column.astype(float)
+    if column.dtype == object:
+        filled = column.mask(column == "")
+        return filled.astype(float) if set(map(type, filled)) == {float} else None
+    values = _cast(column)
+    return values if values is not None else _cast(cells.tidy(column, options))
 
 
-def _fits(cells: pd.Series, decimal: str) -> pd.Series:
+def _cast(text: pd.Series) -> pd.Series | None:
+    array = pyarrow.array(text)
+    try:
+        array[:100].cast(pyarrow.float64())  # Arrow is slow to give up on a long column of words
+        values = array.cast(pyarrow.float64()).to_numpy(zero_copy_only=False)
+    except (pyarrow.ArrowInvalid, pyarrow.ArrowNotImplementedError):
+        return None
+    return pd.Series(values, text.index, name=text.name, copy=not values.flags.writeable)
+
+
+def _is_text(column: pd.Series) -> bool:
+    return isinstance(column.dtype, pd.ArrowDtype | pd.StringDtype)
+
+
+def _has_commas(text: pd.Series) -> bool:
+    return bool(text.str.contains(",", regex=False).any())
+
+
+def _written(column: pd.Series, insisted: Style | None, options: ReadOptions) -> _Written | None:
+    """Sort a column's cells into numbers and strays, or return None for a column of words."""
+    stored = pd.Series(dtype=object)
+    if column.dtype == object:
+        stored = column[[isinstance(cell, float) for cell in column]].dropna()
+    written = cells.tidy(column.drop(stored.index), replace(options, keep=())).dropna()
+    text = written.str.lower().str.replace("\u2212", "-").str.replace("\u2019", "'")
+    text = text[~text.isin(BLANKS)]
+    unit = "%" if any(isinstance(cell, cells.Percentage) for cell in stored) else ""
+    good = _is_number(text)
+    if not good.all():
+        wanted = unit or (insisted.unit if insisted else None)
+        text, unit = _without_unit(text, good, wanted, len(stored))
+        good = _is_number(text)
+    count = good.sum() + len(stored)
+    # Words that hold one stray number are categories; numbers that hold a stray word are not.
+    is_minority = count < (len(text) + len(stored)) / 2
+    few_numbers = text[good].nunique() + stored.nunique() <= 10
+    if not insisted and (not count or (is_minority and few_numbers)):
+        return None
+    return _Written(column, text[good], stored, written.loc[text.index[~good]], unit)
+
+
+def _fits(text: pd.Series, decimal: str) -> pd.Series:
     """Mark the cells that are numbers if `decimal` is the decimal mark."""
     whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:{_GROUPS[decimal]}\d{{3}})+)"
-    return cells.str.fullmatch(rf"[+-]?(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:e[+-]?\d+)?")
+    return text.str.fullmatch(rf"[+-]?(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:e[+-]?\d+)?")
 
 
-def _is_number(cells: pd.Series) -> pd.Series:
-    return _fits(cells, ".") | _fits(cells, ",")
+def _is_number(text: pd.Series) -> pd.Series:
+    return _fits(text, ".") | _fits(text, ",")
 
 
-def _numeric_cells(column: pd.Series, insisted: Style | None) -> tuple[pd.Series, str] | None:
-    """The cells less a shared unit, and that unit; or None for a column of words."""
-    cells = column.dropna().str.lower().str.replace("\u2212", "-").str.replace("\u2019", "'")
-    cells = cells[~cells.isin(_BLANKS)]
-    unit = ""
-    good = _is_number(cells)
-    if not good.all():
-        cells, unit = _without_unit(cells, good, insisted.unit if insisted else None)
-        good = _is_number(cells)
-    if good.all():
-        return (cells.reindex(column.index), unit) if insisted or len(cells) else None
-    # Words that hold one stray number are categories; numbers that hold a stray word are not.
-    if not insisted and good.mean() < 0.5 and cells[good].nunique() <= 10:
-        return None
-    line = good.idxmin()
-    name, cell = column.name, column[line]
-    if cells[[line]].str.fullmatch(_INFINITY).all():
-        raise infinity_error(str(name), line, cell)
-    cure = f"Correct it, or pass --missing {cell!r} to blank it"
-    if not insisted:
-        cure += f", or pass --nominal {name!r} to read the column as categories"
-    raise LuciolaError(
-        f"Column {name!r} holds numbers, but line {line} has {cell!r} ({(~good).sum()} such "
-        f"cell(s)). {cure}."
-    )
-
-
-def _without_unit(cells: pd.Series, plain: pd.Series, unit: str | None) -> tuple[pd.Series, str]:
+def _without_unit(
+    text: pd.Series, plain: pd.Series, unit: str | None, stored: int
+) -> tuple[pd.Series, str]:
     """Strip the unit, or else the commonest one, such as % or kg, if most cells have one."""
-    parts = cells[~plain].str.extract(_WITH_UNIT).dropna()
+    with_digits = text[~plain & text.str.contains(rf"^-?[{_CURRENCY}]? ?[+-]?[\d.,]")]
+    parts = with_digits.str.extract(_WITH_UNIT).dropna()
     units = parts["before"] + parts["after"]
     if unit is None:
-        if len(parts) < len(cells) / 2 or (units.nunique() > 1 and cells.nunique() <= 10):
-            return cells, ""  # such as 1st, 2nd and 3rd
+        if len(parts) < (len(text) + stored) / 2 or (units.nunique() > 1 and text.nunique() <= 10):
+            return text, ""  # such as 1st, 2nd and 3rd
         unit = units.mode()[0]
     parts = parts[units == unit]
-    return cells.mask(cells.index.isin(parts.index), parts["sign"] + parts["number"]), unit
+    return text.mask(text.index.isin(parts.index), parts["sign"] + parts["number"]), unit
 
 
 def _decimal_mark(
-    cells: pd.Series, proved: set[str], proved_in_file: set[str], delimiter: str | None
+    text: pd.Series, proved: set[str], proved_in_file: set[str], delimiter: str | None
 ) -> str | None:
     """The decimal mark that the column proves, or else the file. None where it does not matter."""
     marks = proved or proved_in_file
     if len(marks) == 1:
         return next(iter(marks))
     if proved:
-        return max(".,", key=lambda mark: _fits(cells, mark).sum())
+        return max(".,", key=lambda mark: _fits(text, mark).sum())
     doubtful_marks = "[.,]" if delimiter == ";" or marks else ","
-    doubtful = cells[cells.str.contains(doubtful_marks)]
+    doubtful = text[text.str.contains(doubtful_marks)]
     if doubtful.empty:
         return None
     raise LuciolaError(
-        f"Column {cells.name!r} has {doubtful.iloc[0]!r} on line {doubtful.index[0]}, which could "
+        f"Column {text.name!r} has {doubtful.iloc[0]!r} on line {doubtful.index[0]}, which could "
         "be a decimal or thousands. Pass --decimal . or --decimal , to settle it."
     )
 
 
-def _to_numbers(cells: pd.Series, decimal: str) -> pd.Series:
-    fits = _fits(cells, decimal) | cells.isna()
+def _to_numbers(text: pd.Series, decimal: str) -> pd.Series:
+    fits = _fits(text, decimal)
     if not fits.all():
         raise LuciolaError(
-            f"Column {cells.name!r} has {cells[fits.idxmin()]!r} on line {fits.idxmin()}, but its "
+            f"Column {text.name!r} has {text[fits.idxmin()]!r} on line {fits.idxmin()}, but its "
             f"decimal mark is {decimal!r}. Correct the cell, or name the mark with --decimal."
         )
-    return cells.str.replace(_GROUPS[decimal], "", regex=True).str.replace(",", ".").astype(float)
+    return _cast(text.str.replace(_GROUPS[decimal], "", regex=True).str.replace(",", "."))

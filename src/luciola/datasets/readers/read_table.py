@@ -1,14 +1,16 @@
 """`read_table`: a user's file, read in Python as the commands read it."""
 
 import os
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
 from sklearn.utils import Bunch
 
+from luciola.datasets.groups import find_groups
 from luciola.datasets.options import ReadOptions
-from luciola.datasets.readers.labelled_table import Reading, read_labelled_table
+from luciola.datasets.readers.formats import read_sheet
+from luciola.datasets.readers.labelled_table import Reading, errors_prefixed_with, interpret
 from luciola.datasets.readers.new_rows import read_new_rows
 from luciola.errors import LuciolaError, require_choice
 
@@ -17,7 +19,7 @@ _OPTIONS = [
     for f in fields(ReadOptions)
     if f.name not in ("file", "target", "name", "sha256", "needs_target")
 ]
-_LISTS = ("missing", "drop", "nominal", "numeric")
+_LISTS = ("missing", "keep", "drop", "nominal", "numeric")
 
 
 def read_table(
@@ -32,23 +34,26 @@ def read_table(
     Parameters
     ----------
     path
-        A CSV or other delimited text, workbook, Parquet or ARFF file, which may be compressed. Or
-        an OpenML id.
+        A CSV or other delimited text, workbook, Parquet, ARFF, MATLAB or LIBSVM file, which may be
+        compressed. Or an OpenML id.
     target
-        The class column. By default it is the one that the file names, as KEEL's and OpenML's do;
-        if there is none, `target` is None and every row is kept.
+        The class column, by name or by its number from 1. By default it is the one that the file
+        names, as KEEL's and OpenML's do; if there is none, `target` is None.
     like
         What this function returned for a training file. The rows are then read as `luciola predict`
         reads new rows, and `data` is indexed by their lines in the file.
     **options
-        The reading flags, with _ for -: encoding, delimiter, decimal, sheet, no_header, exact_text,
-        missing, drop, nominal and numeric. The last four take a word or a list.
+        The reading flags, with _ for -: encoding, delimiter, decimal, sheet, header, no_header,
+        exact_text, ignore_case, groups, no_groups, missing, keep, drop, nominal and numeric. The
+        last five take a word or a list.
 
     Returns
     -------
     Bunch
         `data` is a DataFrame of floats and categoricals, and `target` a Series of text. `notes`
-        says how the file was read and what was left out.
+        says how the file was read and what was left out. `groups` gives one number to the rows of
+        a subject and to the copies of a row, for scikit-learn's grouped splits; it is None if there
+        are none.
     """
     file = str(Path(path).expanduser())
     given: dict[str, Any] = {}
@@ -61,8 +66,18 @@ def read_table(
             given[name] = value if isinstance(value, bool | None) else str(value)
     if like is None:
         target_name = None if target is None else str(target)
-        reading = read_labelled_table(ReadOptions(file, target_name, **given, needs_target=False))
-        return Bunch(**vars(reading))
+        asked = ReadOptions(file, target_name, **given)
+        with errors_prefixed_with(file):
+            sheet = read_sheet(asked)
+            reading = interpret(
+                sheet, replace(asked, needs_target=bool(target_name or sheet.target))
+            )
+        groups = None
+        if reading.target is not None and not asked.no_groups:
+            groups, found = find_groups(reading.data, reading.target, reading.subjects)
+            reading.notes.extend(found)
+        parts = {name: getattr(reading, name) for name in ("data", "target", "notes", "layout")}
+        return Bunch(**parts, groups=groups)
     if not isinstance(like, Bunch) or "layout" not in like:
         raise LuciolaError("like must be what read_table returned for the training file.")
     training = Reading(like.data, like.target, like.notes, like.layout)

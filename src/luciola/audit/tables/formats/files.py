@@ -11,13 +11,8 @@ from luciola.audit.tables.formats.pdf_text import read_pdf_text
 from luciola.audit.tables.grid import Grid, Row
 from luciola.datasets.options import ReadOptions, check_file
 from luciola.datasets.readers.arff import is_arff
-from luciola.datasets.readers.formats import (
-    decoded_lines,
-    find_delimiter,
-    parsed,
-    read_sheet,
-    unpacked,
-)
+from luciola.datasets.readers.formats import read_sheet, unpacked
+from luciola.datasets.readers.text import decode, find_delimiter, lines_of, split
 from luciola.errors import LuciolaError
 
 _MOST_BYTES = 5_000_000
@@ -63,22 +58,24 @@ def _read_file(options: ReadOptions) -> list[Grid]:
         return [grid for sheet in sheets for grid in split_at_captions(sheet) if grid.rows]
     if data.startswith(_PARQUET):
         return [_read_parquet(data)]
-    return _read_text(list(decoded_lines(data, options)), options)
+    return _read_text(decode(data, options.encoding)[0], options)
 
 
-def _read_text(lines: list[str], options: ReadOptions) -> list[Grid]:
-    text = "\n".join(line.rstrip("\r\n") for line in lines)
-    if "\0" in text:
-        raise LuciolaError("It is not text. Save the table as text, or pass --encoding.")
+def _read_text(text: str, options: ReadOptions) -> list[Grid]:
+    lines = list(lines_of(text))
     if options.delimiter is None:
         if grids := _read_document(text):
             return grids
         if is_arff(lines):
             return [_read_arff(options)]
     _check_length(sum(bool(line.strip()) for line in lines))
-    delimiter = find_delimiter(lines, options)
+    delimiter = find_delimiter(text, options.delimiter)
     if delimiter in (",", ";", "\t", "|") or (options.delimiter and delimiter != " "):
-        rows = [Row(line, cells) for line, cells in parsed(lines, delimiter)]
+        cells = split(text, delimiter).top(len(lines))
+        # An empty line may part two tables, so it is a row too.
+        empty = (n for n, line in enumerate(lines, start=1) if not line.strip(f'{delimiter} \t"'))
+        cells = {line: [] for line in empty} | cells
+        rows = [Row(line, [cell.lstrip(" ") for cell in cells[line]]) for line in sorted(cells)]
         if options.delimiter or _is_delimited(
             rows[:_LINES_TO_JUDGE_BY], lines[:_LINES_TO_JUDGE_BY], delimiter
         ):
