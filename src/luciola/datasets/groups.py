@@ -31,6 +31,8 @@ def find_groups(
     -------
     Each row's group, from 0, or None if each row is alone; and notes that say what was found.
     """
+    if subjects is None and not data.iloc[:, :6].duplicated().any():
+        return None, []  # a few columns tell all the rows apart, which saves time on a large table
     values = encode(data, find_levels(data))
     labels = np.zeros(len(data), dtype=np.intp) if target is None else _codes(target)
     owners = np.full(len(data), -1) if subjects is None else _codes(subjects)

@@ -132,7 +132,8 @@ def _words(name: object) -> str:
 
 
 def _is_whole(values: pd.Series) -> bool:
-    return all((part.dropna() % 1 == 0).all() for part in (values[:100], values))
+    array = values.to_numpy()
+    return not any((part > np.floor(part)).any() for part in (array[:100], array))
 
 
 def _is_unnamed(name: str, table: Columns) -> bool:
@@ -161,14 +162,16 @@ def _follows_class(column: pd.Series, labels: pd.Series) -> bool:
 
 def _has_one_class_each(column: pd.Series, labels: pd.Series) -> bool:
     """Whether rows that share a value share their class, more surely than chance would give."""
-    pairs = pd.DataFrame({"value": column, "label": labels}).dropna()
-    distinct = pairs["value"].nunique()
-    if distinct < max(_FEWEST_SUBJECTS, 2 * labels.nunique()) or distinct == len(pairs):
+    values, classes = pd.factorize(column)[0], pd.factorize(labels)[0]
+    is_known = (values >= 0) & (classes >= 0)
+    values, classes = values[is_known], classes[is_known]
+    distinct, sizes = len(np.unique(values)), np.bincount(classes)
+    if distinct < max(_FEWEST_SUBJECTS, 2 * len(sizes)):
         return False
-    agreement = (labels.value_counts(normalize=True) ** 2).sum()
-    if (len(pairs) - distinct) * np.log(agreement) > np.log(1e-4):
+    two_rows_agree = np.square(sizes / len(classes)).sum()
+    if two_rows_agree ** (len(values) - distinct) > 1e-4:
         return False
-    return len(pairs.drop_duplicates()) == distinct
+    return len(np.unique(values * len(sizes) + classes)) == distinct
 
 
 def _is_numbering(column: pd.Series, labels: pd.Series) -> bool:

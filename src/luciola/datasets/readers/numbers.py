@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 
+import numpy as np
 import pandas as pd
 import pyarrow
 
@@ -46,11 +47,12 @@ class NumberColumn:
         if options.missing:  # by value, since a file may write -999 as -999.0
             codes = [word.replace(",", ".") for word in options.missing]
             values = values.mask(values.isin(pd.to_numeric(codes, errors="coerce")))
-        name = values.name
-        strays = self.strays[self.strays.index.isin(lines)]
-        infinite = strays[strays.str.lower().str.fullmatch(_INFINITY)]
-        if max(values.max(), -values.min()) > _LARGEST:
-            infinite = values[values.abs() > _LARGEST]
+        name, strays = values.name, self.strays
+        is_huge = np.abs(values.to_numpy()) > _LARGEST
+        if strays.empty and not is_huge.any():
+            return values
+        strays = strays[strays.index.isin(lines)]
+        infinite = {**values[is_huge], **strays[strays.str.lower().str.fullmatch(_INFINITY)]}
         for line, cell in infinite.items():
             raise LuciolaError(
                 f"Column {name!r} has {cell} on line {line}, which is infinite or too large to "

@@ -36,7 +36,10 @@ def footer(table: Columns, levels: Collection[str] = ()) -> pd.Index:
     last = first.index[-_LAST_ROWS:]
     if not others or cells.holds_numbers(first):
         return last[:0]
-    is_alone = np.all([cells.is_blank(column[-_LAST_ROWS:]) for column in others], axis=0)
+    is_alone = np.ones(len(last), dtype=bool)
+    for column in others:
+        if is_alone[-1]:
+            is_alone &= cells.is_blank(column[-_LAST_ROWS:])
     lines = last[np.logical_and.accumulate(is_alone[::-1])[::-1]]
     if lines.empty:
         return lines

@@ -55,7 +55,10 @@ def find_delimiter(text: str, given: str | None) -> str:
     """The separator that the user has given, or else the one that the first lines suggest."""
     delimiter = {"tab": "\t", r"\t": "\t"}.get(str(given), given)
     if delimiter is None:
-        sample = "\n".join([*_top_lines(text), ""])[:_TOP_BYTES]
+        top = _top_lines(text)
+        while len(top) > 10 and sum(map(len, top)) > _TOP_BYTES / 5:  # sniffing is slow
+            top.pop()
+        sample = "\n".join([*top, ""])[:_TOP_BYTES]
         dialect = clevercsv.Sniffer().sniff(sample, list(",;\t|"))
         delimiter = (dialect and dialect.delimiter) or ","
     if len(delimiter) != 1 or not delimiter.isascii() or delimiter in '"\r\n':
@@ -114,9 +117,8 @@ def split(text: str, separator: str, dropped: int = 0) -> Grid:
     width = mode(line.count(delimiter) + 1 for line in reversed(top))
     check_limit("columns", width, "Save a copy with fewer.")
     data = text.encode()
-    lines = data.count(b"\n") + 1
     cells = int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord(delimiter)))
-    fewest_cells = cells - lines * dropped - _TOP_LINES * width
+    fewest_cells = cells - cells * dropped // max(1, width - 1) - _TOP_LINES * width
     check_limit("cells after encoding", fewest_cells, "Use fewer rows or columns.", exact=False)
 
     try:
