@@ -201,6 +201,11 @@ def test_predictions_and_an_audit_share_a_folder_but_not_a_name(finished, capsys
     assert "luciola compare" in refusal(capsys, command, "--out out/runs.csv")
 
 
+def test_predictions_are_not_swept_away_as_an_earlier_runs_clusters(capsys):
+    run(predict(new="flowers.csv"), "--out out/clusters.csv")
+    assert "out/clusters.csv" in refusal(capsys, "cluster iris wine")
+
+
 @pytest.mark.parametrize(
     "command",
     [

@@ -33,6 +33,7 @@ def origins_of(plan: Plan, command: str) -> dict[Path, Origin]:
     sources = [source_of(dataset.name, options, plan.folder) for dataset, options in planned]
     # plan.json is no result: a run that was stopped before its report leaves nothing to protect.
     results = {*stages.output_names(plan), *stages.PAPER_FILES} - {stages.plan_json(plan)}
+    results.update(clusters_file.written_files(plan))  # it removes those that it no longer makes
     origins = {plan.folder: Origin(command, sources, sorted(results))}
     top = plan.results.parent
     if command == WORKFLOW and plan.is_main_job and not is_checkout(top):
