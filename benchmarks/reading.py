@@ -73,7 +73,8 @@ def compare(folder: Path) -> None:
     }.items():
         print(
             f"{name}: {outcome} in {clock:.1f} s ({clock / peer[1]:.1f} times), with "
-            f"{processor:.1f} s of processor time ({processor / peer[2]:.1f} times) and {peak:.2f} GB"
+            f"{processor:.1f} s of processor time ({processor / peer[2]:.1f} times) "
+            f"and {peak:.2f} GB"
         )
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection
 import pandas as pd
 
 from luciola._util.arrays import Flags
-from luciola.datasets.options import ReadOptions, listed
+from luciola.datasets.options import WARNING, ReadOptions, listed
 from luciola.errors import LuciolaError
 
 MISSING = ("", "?", "na", "n/a", "n.a.", "nan", "null", "#n/a", "<na>")
@@ -99,7 +99,7 @@ def merge_spellings(column: pd.Series, options: ReadOptions, notes: list[str]) -
     if not merged:
         return column
     examples = listed((f"{old!r} as {new!r}" for old, new in merged.items()), 3)
-    notes.append(f"in {column.name!r}, read {examples} (--exact-text keeps them apart)")
+    notes.append(f"{WARNING}in {column.name!r}, read {examples} (--exact-text keeps them apart)")
     return column.replace(merged)
 
 
