@@ -53,7 +53,8 @@ def test_labels_have_their_own_type(classes, labels):
 
 
 @pytest.mark.parametrize(
-    ("classes", "rare"), [(["1", "2"], 1), (["10", "2"], 10), (["sick", "Well"], "sick")]
+    ("classes", "rare"),
+    [(["1", "2"], 1), (["10", "2"], 10), (["sick", "Well"], "sick"), (["1", "2+"], "1")],
 )
 @pytest.mark.parametrize(
     "wrap",

@@ -44,7 +44,7 @@ def introduce_classes(method: Method, model: Any, classes: Sequence[str]) -> NDA
     if method.from_user and not method.is_optimizer:
         labels = typed_labels(classes)
         if _can_tell(model, labels):
-            _renumber_weights(model, labels)
+            _rekey_weights(model, labels)
             return labels
     return np.arange(len(classes))
 
@@ -78,20 +78,20 @@ def require_known_classes(method: str, model: Any, dataset: str, classes: Sequen
                 )
 
 
-def _renumber_weights(model: Any, labels: NDArray[Any]) -> None:
-    """Rewrite, in place, the `class_weight` of each member that an ensemble fits on class numbers.
-
-    Otherwise `{1: 6}` there would weigh the second class, whatever it is called.
-    """
-    places = {label: place for place, label in enumerate(np.sort(labels).tolist())}
-    renumbered = [
-        (weights, {places[key]: weight for key, weight in weights.items()})
-        for weights, owners in _class_weights(model)
-        if _RENUMBERING.intersection(owners) and _SIDES_AS_BOOLEANS not in owners
-    ]
-    for weights, by_place in renumbered:
-        weights.clear()
-        weights.update(by_place)
+def _rekey_weights(model: Any, labels: NDArray[Any]) -> None:
+    """Rewrite, in place, each `class_weight` in which scikit-learn would not look up the labels."""
+    names = np.sort(labels).tolist()
+    numerals = [name for name in names if re.fullmatch(r"[+-]?\d+", str(name))]
+    for weights, owners in list(_class_weights(model)):
+        if _SIDES_AS_BOOLEANS in owners:
+            continue
+        if _RENUMBERING.intersection(owners):  # else {1: 6} would weigh the second class
+            by_place = {names.index(key): weight for key, weight in weights.items()}
+            weights.clear()
+            weights.update(by_place)
+        elif labels.dtype.kind == "U" and numerals:  # among "1", "2" and "3+", it looks for 1
+            weights.update({name: weights.get(name, 1.0) for name in names})
+            weights.update({int(name): weights[name] for name in numerals})
 
 
 def _class_weights(model: Any) -> Iterator[tuple[dict[Any, Any], tuple[str, ...]]]:
