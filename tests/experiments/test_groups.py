@@ -116,8 +116,9 @@ def test_the_order_of_the_rows_changes_no_split(tmp_path):
 
 
 def test_no_groups_undoes_subjects_and_copies():
-    assert prepared(INPUTS / "dup.csv", no_groups=True)[0].groups is None
-    assert prepared(INPUTS / "id_repeat.csv", groups="patient_id", no_groups=True)[1].groups == 0
+    for name, groups in (("dup.csv", 80), ("id_repeat.csv", 40)):
+        assert prepared(INPUTS / name)[1].groups == groups
+        assert prepared(INPUTS / name, no_groups=True)[0].groups is None
 
 
 def test_a_class_within_one_group_is_named(tmp_path):
@@ -220,18 +221,15 @@ def test_a_search_and_a_fit_that_takes_groups_get_them():
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("entry", "repeats", "errors"),
+    ("file", "repeats", "errors"),
     [
         ("dup.csv", "--splits", (35, 65)),
-        ("id_repeat.csv, groups: patient_id", "--folds", (30, 70)),
+        ("id_repeat.csv", "--folds", (30, 70)),
     ],
 )
-def test_a_forest_is_near_chance_on_noise(entry, repeats, errors, tmp_path, capsys):
-    (tmp_path / "c.yaml").write_text(
-        f"datasets: []\nextra_datasets: [{{target: y, file: {INPUTS / entry}}}]"
-    )
+def test_a_forest_is_near_chance_on_noise(file, repeats, errors, tmp_path, capsys):
     flags = ["--methods", "random-forest", repeats, "4", "--side-studies", "none"]
-    main(["compare", "--config", str(tmp_path / "c.yaml"), "--out", str(tmp_path / "o"), *flags])
+    main(["compare", str(INPUTS / file), "--target", "y", "--out", str(tmp_path / "o"), *flags])
     assert errors[0] <= load_runs(tmp_path / "o")["cep"].mean() <= errors[1]
     for text in (capsys.readouterr().err, (tmp_path / "o/report.html").read_text()):
         assert "--no-groups" in text
