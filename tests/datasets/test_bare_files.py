@@ -122,6 +122,21 @@ def test_years_above_like_values_are_a_question(read):
     assert len(read(content, no_header=True).data) == 13
 
 
+@pytest.mark.parametrize("first", ["1,2,3,4,5", "2,4,1,3,y"])
+def test_a_first_line_that_fits_both_ways_is_a_question(first, read):
+    rows = [[1 + n * k % 5 for k in (1, 2, 3, 7, 9)] for n in range(2, 40)]
+    rows = [[*row[:4], "ab"[n % 2]] if "y" in first else row[::-1] for n, row in enumerate(rows)]
+    with pytest.raises(LuciolaError, match="Line 1 could be"):
+        read(f"{first}\n{text(rows)}")
+
+
+def test_a_mostly_blank_first_row_is_a_row_and_a_title_is_none_among_new_rows_too(read):
+    content = "Title\n,,1.25,a\n" + text(ROWS[:9]) + "# the rest\n" + text(ROWS[9:])
+    training = read(content, 4)
+    assert len(training.data) == len(read(content, like=training).data) == 61
+    assert len(read("2,3,1\n4.5,15,2\n1.5,16,1\n", like=training).data) == 3
+
+
 def test_the_whole_column_is_evidence(read):
     rows = [["rare", "p", "a"]] + [["usual", "q", "b"]] * 1500 + [["rare", "p", "a"]] * 200
     assert len(read(text(rows), 3).data) == len(rows)
@@ -136,6 +151,7 @@ def test_the_whole_column_is_evidence(read):
         "60 3 a b\n",
         "% Toy data, made up in 2024\n%\n",
         "# u v w y\n",
+        "# my own points\n# made by me today\n",
         "Sizes of insects caught by trap in May\n\n",
     ],
 )

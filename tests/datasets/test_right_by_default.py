@@ -109,9 +109,10 @@ SHUFFLED = _rng.permutation(60)
         ("Sample code number", SERIALS),
         ("SpecimenID", _rng.permutation(SERIALS)),
         ("anything", 501 + SHUFFLED),
+        ("anything", np.maximum(1, SHUFFLED)),
         ("anything", [f"s{n}" for n in SERIALS]),
     ],
-    ids=["numbered", "named", "counted", "coded"],
+    ids=["numbered", "named", "counted", "miscounted", "coded"],
 )
 def test_an_id_is_left_out_wherever_it_stands(name, values, position, read):
     table = TABLE.copy()
@@ -120,8 +121,10 @@ def test_an_id_is_left_out_wherever_it_stands(name, values, position, read):
 
 
 @pytest.mark.parametrize("order", [range(60), SHUFFLED], ids=["in order", "shuffled"])
-def test_distinct_numbers_that_follow_the_class_are_a_question(order, read):
-    table = TABLE.assign(Probe=SERIALS).iloc[order]
+@pytest.mark.parametrize("serials", [SERIALS, np.arange(60) * 13], ids=["long", "short"])
+@pytest.mark.parametrize("factor", [1, 500], ids=["alone", "among like numbers"])
+def test_distinct_numbers_that_follow_the_class_are_a_question(order, serials, factor, read):
+    table = TABLE.assign(v=(TABLE["v"] * factor).round(2), Probe=serials).iloc[order]
     with pytest.raises(LuciolaError, match=r"'Probe' may be an id.*--drop.*--numeric"):
         read(table)
     assert list(read(table, drop="Probe").data) == ["u", "v"]
@@ -133,6 +136,8 @@ def test_coordinates_amounts_and_measurements_are_no_ids(read):
     assert read(points, None, header=False).data.shape == (60, 2)
     amounts = TABLE.assign(w=_rng.lognormal(8, 0.8, 60).round())
     assert read(amounts, 3, header=False).data.shape == (60, 3)
+    for name in ("patients", "index", "key", "Pipe ID (mm)"):
+        assert name in read(TABLE.assign(**{name: _rng.integers(0, 20, 60)})).data
     assert "income" in read(TABLE.assign(income=_rng.integers(20_000, 90_000, 60))).data
 
 
@@ -143,9 +148,17 @@ def test_a_subject_is_no_input_and_is_asked_about_if_it_has_no_such_name(values,
         assert list(named.data) == ["u", "v"]
         assert pd.factorize(named.groups)[0].tolist() == pd.factorize(pd.Series(values))[0].tolist()
     assert read(TABLE.assign(patient_id=values), no_groups=True).groups is None
-    with pytest.raises(LuciolaError, match=r"'tree' may be an id.*one class only.*--groups 'tree'"):
+    with pytest.raises(LuciolaError, match=r"'tree' may be an id.*share a class.*--groups 'tree'"):
         read(TABLE.assign(tree=values))
     assert list(read(TABLE.assign(tree=values), groups="tree").groups) == list(named.groups)
+
+
+def test_a_subject_is_asked_about_though_a_label_differs_or_its_id_has_fractions(read):
+    table = TABLE.assign(animal=[f"m{n // 3}" for n in range(60)])  # two straddle the classes
+    with pytest.raises(LuciolaError, match="'animal' may be an id"):
+        read(table)
+    with pytest.raises(LuciolaError, match="'sample_id' may be an id"):
+        read(TABLE.assign(sample_id=np.arange(60) // 3 + np.arange(60) % 3 / 10))
 
 
 def test_of_two_ids_the_one_that_holds_the_other_is_the_subject(read):
@@ -165,6 +178,12 @@ WITH_TOTALS = {
     "first": [summary("All", "sum"), TABLE],
     "statistics": [TABLE, *(summary(name, name) for name in ("mean", "std", "min", "max"))],
     "of other rows": [TABLE, summary("Total", "sum", TABLE[:50])],
+    "above a note": [
+        TABLE,
+        summary("All", "sum", TABLE[2:]),
+        pd.DataFrame({"u": ["From our lab"]}),
+    ],
+    "a range": [TABLE, summary("low", "min"), summary("high", "max")],
     "subtotals": [
         *(part for y, rows in TABLE.groupby("y") for part in (rows, summary(f"{y}s", "sum", rows))),
         summary("All", "sum"),
@@ -186,10 +205,24 @@ def test_a_total_can_be_kept_and_gets_no_label_among_new_rows(read):
     assert len(read(table, like=read(TABLE)).data) == 60
 
 
+def test_each_groups_mean_is_no_class(read):
+    parts = [part for _, rows in TABLE.groupby("y") for part in (rows, summary("m", "mean", rows))]
+    assert read(pd.concat(parts)).target.equals(TABLE["y"])
+
+
+def test_a_row_is_no_total_or_remark_by_its_words_alone(read):
+    assert len(read(TABLE.assign(grade=["good"] * 59 + ["Average"])).data) == 60
+    for word in ("<0.1", "refused"):
+        table = TABLE.astype(object)
+        table.loc[[0, 30, 59], ["u", "v"]] = word
+        with pytest.raises(LuciolaError, match=f"line 2 has '{word}'"):
+            read(table)
+
+
 def test_no_ordinary_row_is_taken_for_a_total(read):
     for seed in range(12):
         rng = np.random.default_rng(seed)
-        values = rng.integers(-(seed % 2), 2 + seed // 4, (rng.integers(30, 200), 1 + seed % 4))
+        values = rng.integers(-(seed % 2), 2 + seed // 4, (rng.integers(30, 200), 1 + seed % 4 * 4))
         assert len(read(pd.DataFrame(values).add_prefix("x"), None).data) == len(values)
 
 
@@ -226,6 +259,15 @@ def test_a_code_for_missing_is_a_question(code, rows, read):
     assert read(table, keep=code).data["u"].equals(table["u"])
 
 
+def test_a_code_is_a_question_among_large_values_and_among_classes(read):
+    with pytest.raises(LuciolaError, match="'u' has -999 in 4 cell"):
+        read(TABLE.assign(u=[-999] * 4 + list(_rng.normal(0, 600, 56).round(1))))
+    table = TABLE.assign(y=np.repeat([1, 2, -999], 20))
+    with pytest.raises(LuciolaError, match=r"--keep=-999.*--missing=-999"):
+        read(table)
+    assert (len(read(table, keep=-999).data), len(read(table, missing=-999).data)) == (60, 40)
+
+
 def test_six_cells_of_minus_999():
     with pytest.raises(LuciolaError, match="'x0' has -999 in 6 cell"):
         read_table(INPUTS / "m999.csv", "y")
@@ -257,11 +299,14 @@ def test_a_workbooks_percentages_are_those_of_its_csv(tmp_path, read):
     book.active.append(["share", "y"])
     for n in range(100):
         book.active.append([n % 60 / 100, "ab"[n // 50]])
-        book.active.cell(n + 2, 1).number_format = "0.0%"
+        book.active.cell(n + 2, 1).number_format = "0.0%" if n < 80 else "General"
     book.save(tmp_path / "t.xlsx")
     assert read_table(tmp_path / "t.xlsx", "y").data["share"].tolist() == [
         n % 60 for n in range(100)
     ]
+    rates = read(pd.DataFrame({"share": np.arange(20) / 16, "y": ["a", "b"] * 10}))
+    new = read_table(tmp_path / "t.xlsx", like=rates).data["share"]
+    assert new.tolist() == [n % 60 / 100 for n in range(100)]
     fractions = read(TABLE.assign(u=TABLE["u"] / 20))
     assert read(TABLE.assign(u="40%"), like=fractions).data["u"].eq(0.4).all()
 

@@ -154,6 +154,7 @@ def test_doubt_gives_a_message_and_its_flag_settles_it(content, message, cure, r
     [
         ("", ".csv", "empty"),
         ("\n ,\n", ".csv", "empty"),
+        ("\n", ".csv", "empty"),
         ("a,kind\n", ".csv", "0 rows"),
         (changed(kind=np.linspace(0, 1, 24)), ".csv", "continuous"),
         (changed(kind=[f"s{n}" for n in range(24)]), ".csv", "id or free text"),

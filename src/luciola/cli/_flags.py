@@ -135,7 +135,12 @@ def add_column_flags(add: AddArgument) -> None:
     add("--header", action="store_true", help="the table's first line names its columns")
     add("--no-header", action="store_true", help="it does not; the columns are called 1, 2, ...")
     add("--missing", action="append", metavar="WORD", help="a word or number for a missing cell")
-    add("--keep", action="append", metavar="WORD", help="take NA, -999 or Total as it stands")
+    add(
+        "--keep",
+        action="append",
+        metavar="WORD",
+        help="a real value, though it looks missing or a total",
+    )
     add("--exact-text", action="store_true", help="letter case counts, and NA or ? is a value")
     add("--ignore-case", action="store_true", help="letter case never counts, even in codes")
     add("--drop", action="append", metavar="COLUMN", help="leave a column out")

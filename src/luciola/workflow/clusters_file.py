@@ -10,7 +10,7 @@ import pandas as pd
 from luciola._util.output_folder import OutputFolder
 from luciola.clustering.points import complete_rows
 from luciola.datasets.catalogue import TARGET
-from luciola.datasets.options import PER_FILE_OPTIONS, ReadOptions
+from luciola.datasets.options import ReadOptions
 from luciola.datasets.prepared import PreparedData
 from luciola.datasets.sources.downloads import DOWNLOADER
 from luciola.datasets.sources.url import fetch
@@ -87,13 +87,14 @@ def _of_built_in_set(name: str, clusters: pd.Series) -> str:
 def _of_users_file(name: str, options: ReadOptions, clusters: pd.Series) -> str:
     """Return a file's cells as CSV. `clusters` is indexed by the rows that were read, from 0."""
     # Here, since every stage of every study imports this file.
-    from luciola.datasets.readers.labelled_table import read_labelled_table
-    from luciola.datasets.readers.new_rows import read_new_rows
+    from luciola.datasets.readers.formats import read_sheet
+    from luciola.datasets.readers.labelled_table import interpret
 
     if options.is_address:
         options = replace(options, file=str(fetch(name, options, None, DOWNLOADER)), sha256=None)
-    reading = read_labelled_table(options)
-    saved_as = {option: getattr(options, option) for option in PER_FILE_OPTIONS}
-    rows = read_new_rows(reading, options.file, **saved_as)
+    sheet = read_sheet(options)
+    cells = sheet.as_written()
+    reading = interpret(sheet, options)
+    numeric_positions = [sheet.labels.index(column) for column in reading.layout.styles]
     by_line = clusters.set_axis(pd.Index(reading.lines)[clusters.index])
-    return labelled_csv(rows.cells, _COLUMN, by_line, rows.numeric_positions)
+    return labelled_csv(cells, _COLUMN, by_line, numeric_positions)

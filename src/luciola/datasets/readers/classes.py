@@ -7,6 +7,7 @@ import pandas as pd
 
 from luciola.datasets.options import ReadOptions, check_limit, is_number
 from luciola.datasets.readers import cells
+from luciola.datasets.readers.missing_codes import NINES
 from luciola.errors import LuciolaError
 
 # Unlike ? or #N/A, these may be names: of North America, of sodium, of a null allele.
@@ -16,13 +17,18 @@ _MAY_BE_NAMES = ("na", "null")
 def read_labels(column: pd.Series, options: ReadOptions, levels: Iterable[str] = ()) -> pd.Series:
     """Return the class column as text, with missing labels blank.
 
-    No number stands for a missing label: 0 may mean "missing" among measurements, and be a class.
+    Only a number such as -999 can stand for a missing label: 0 may mean "missing" among
+    measurements, and still be a class.
     """
-    words = [word for word in options.missing if not is_number(word)]
+    words = [word for word in options.missing if not is_number(word) or _is_code(word)]
     labels = cells.tidy(column, replace(options, missing=words), list(levels))
     if not cells.is_declared(column) and labels.dropna().str.fullmatch(r"-?\d\.\d+e[-+]\d+").all():
         return cells.respell(labels, lambda label: cells.cell_text(float(label)))  # NumPy's 1.0e+00
     return labels
+
+
+def _is_code(label: str) -> bool:
+    return label.startswith("-") and bool(NINES.fullmatch(label))
 
 
 def missing_labels(column: pd.Series, labels: pd.Series) -> pd.Series:
@@ -31,14 +37,18 @@ def missing_labels(column: pd.Series, labels: pd.Series) -> pd.Series:
     return words[words.fillna("") != ""]
 
 
-def require_no_class_called_na(
+def require_no_doubtful_class(
     column: pd.Series, labels: pd.Series, numeric: Iterable[pd.Series], options: ReadOptions
 ) -> None:
-    """Ask whether a word such as NA is a class, unless the file or the options show that it is not.
+    """Ask whether NA or -999 is a class, unless the file or the options show that it is not.
 
-    It is not among numbered classes, nor if a few rows have it and so do the `numeric` columns.
+    NA is none among numbered classes, nor if a few rows have it and so do the `numeric` columns.
     """
-    if all(map(is_number, labels.dropna().unique())):
+    found = labels.dropna().unique()
+    for code in filter(_is_code, found):
+        if code not in options.keep and not cells.is_declared(column):
+            raise _question(code, labels == code)
+    if all(map(is_number, found)):
         return
     words = missing_labels(column, labels)
     columns = list(numeric)
@@ -48,11 +58,16 @@ def require_no_class_called_na(
         is_few = count < len(labels) / 10
         if count == 1 or (is_few and any((cells.as_text(c) == word).any() for c in columns)):
             continue
-        raise LuciolaError(
-            f"The target {labels.name!r} has {word!r} in {count} rows, first on line "
-            f"{(words == word).idxmax()}. If that is a class, pass --keep {word}; if those rows "
-            f"have no label, pass --missing {word}."
-        )
+        raise _question(word, (words == word).rename(labels.name))
+
+
+def _question(word: str, has_it: pd.Series) -> LuciolaError:
+    value = f"={word}" if word.startswith("-") else f" {word}"
+    return LuciolaError(
+        f"The target {has_it.name!r} has {word!r} in {has_it.sum()} rows, first on line "
+        f"{has_it.idxmax()}. If that is a class, pass --keep{value}; if those rows have no label, "
+        f"pass --missing{value}."
+    )
 
 
 def check_classes(labels: pd.Series, is_declared: bool) -> None:

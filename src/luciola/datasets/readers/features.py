@@ -27,6 +27,8 @@ def choose_features(
     """
     features = Columns()
     subject_ids = []
+    chosen = {*options.numeric, *options.nominal}
+    is_past_table = False  # a wholly empty column has been passed
     for name, column in table.items():
         is_text = column.dtype == "str"
         why = left_out.get(name)
@@ -34,7 +36,10 @@ def choose_features(
             why = "it tells each row's subject"
         elif not column.count():
             why = why or "empty"
-        elif name in {*options.numeric, *options.nominal} or (why and not is_named_as_id(name)):
+            is_past_table |= bool(features) and name.startswith("unnamed ")
+        elif is_past_table and column.count() < len(column) / 2 and name not in chosen:
+            why = why or "notes beside the table (--numeric or --nominal keeps it)"
+        elif name in chosen or (why and not is_named_as_id(name)):
             pass  # the user or the format has said what it is
         elif is_text and name not in declared and is_dates(column):
             why = "dates (--nominal keeps it)"

@@ -43,16 +43,16 @@ def is_header(row: list[str], below: pd.DataFrame, options: ReadOptions) -> bool
     if _is_series(values, below) or (not like and _rises_or_falls(values)):  # as years do
         if like_words > new_words:
             return False
-        if new_words or unlike or len(values) >= 5:
+        if new_words or unlike or len(values) >= 8:
             return True
         target = options.target or ""
         return False if len(values) < 3 or (target.isdigit() and target not in row) else None
     for_row = like + like_words
     if new_words >= 3 * for_row and (new_words or not unlike):
         return True
-    if for_row >= max(1, 2 * new_words) or (not new_words and len(set(values)) < len(values)):
-        return False
-    return None
+    if new_words:
+        return False if like_words and for_row >= 2 * new_words else None
+    return False if for_row or len(set(values)) < len(values) else None
 
 
 def _without_copies(row: list[str], below: pd.DataFrame) -> pd.DataFrame:

@@ -13,7 +13,7 @@ from luciola.datasets.readers.sheet import Sheet
 from luciola.errors import LuciolaError
 
 HEADER_WITHIN = 50
-_COMMENT = re.compile(r"#+( |$)|%")
+_COMMENT = r"#+(?: |$)|%"
 
 Top = dict[int, list[str]]
 """A grid's first rows, by line."""
@@ -56,61 +56,80 @@ def _find_header(
     grid: Grid, top: Top, options: ReadOptions, known: Sequence[str], has_runs: bool
 ) -> tuple[int, list[str] | None]:
     """Return the table's first line, and the columns' names if that line has them."""
-    filled = {line: sum(bool(cell.strip()) for cell in row) for line, row in top.items()}
-    if has_runs:  # a title's words are cells too
-        top = {line: _without_comment_mark(row, grid.width) for line, row in top.items()}
     if known and not options.no_header:
+        top = {line: _without_comment_mark(row, grid.width) for line, row in top.items()}
         start = max(top, key=lambda line: count_named(top[line], known))
         return start, top[start]
-    rows = [line for line in top if not _is_title(line, top[line], grid)] or list(top)
-    if known:  # a row to be labelled may be mostly blank
-        return rows[0], None
+    filled = {line: sum(bool(cell.strip()) for cell in row) for line, row in top.items()}
     usual = min(grid.width, max(filled.values()))
-    if usual < 2 and not any(is_number(row[0]) for row in top.values()):
+    if usual < 2 and not known and not any(is_number(row[0]) for row in top.values()):
         raise LuciolaError("It has one column only. Name its separator with --delimiter.")
+    rows = [line for line in top if not _is_title(line, top[line], grid, has_runs)] or list(top)
     wide = [line for line in rows if filled[line] > usual / 2]
-    if has_runs:
-        wide = [line for line in wide if 0 <= grid.width - len(top[line]) <= 1]
+    if has_runs:  # a title's words are cells too
+        lengths = [grid.width] if options.no_header else [grid.width, grid.width - 1]
+        wide = [line for line in wide if len(top[line]) in lengths]
     start = (wide or rows)[0]
-    if options.no_header:
-        return start, None
 
-    target = options.target or ""
-    if target and not is_number(target):
-        for line in top:
-            fits = line in wide if has_runs else 2 * filled[line] >= filled[start]
-            if fits and count_named(top[line], [target]):
-                if _is_a_class(target, line, top):
-                    break
-                return line, top[line]
-    if options.header:
-        return start, top[start]
-    if len(top[start]) == grid.width - 1 and not any(map(is_number, top[start])):
-        return start, top[start]
-    decision = is_header(top[start], grid.main_block.loc[start + 1 :], options)
-    if decision is None:
-        raise LuciolaError(
-            f"Line {start} could be the header or a row. Pass --header if it names the columns, "
-            "or else --no-header."
-        )
-    return start, top[start] if decision else None
+    if not options.no_header:
+        if named := _header_with_target(top, options.target or "", grid, filled[start], has_runs):
+            return named
+        is_one_short = len(top[start]) == grid.width - 1 and not any(map(is_number, top[start]))
+        below = grid.main_block.loc[start + 1 :]
+        decision = options.header or is_one_short or is_header(top[start], below, options)
+        if decision is None:
+            raise LuciolaError(
+                f"Line {start} could be the header or a row. Pass --header if it names the "
+                "columns, or else --no-header."
+            )
+        if decision:
+            return start, top[start]
+    for line in reversed([line for line in rows if line < start]):
+        if not _is_mostly_blank_row(top[line], grid.main_block.loc[start:], options):
+            break
+        start = line
+    return start, None
+
+
+def _header_with_target(
+    top: Top, target: str, grid: Grid, usually_filled: int, has_runs: bool
+) -> tuple[int, list[str]] | None:
+    """Return the first line that is long enough and has the target's name, and its cells."""
+    if not target or is_number(target):
+        return None
+    for line, written in top.items():
+        row = _without_comment_mark(written, grid.width)
+        fits = 2 * sum(bool(cell.strip()) for cell in row) >= usually_filled
+        if has_runs:
+            fits = len(row) in (grid.width, grid.width - 1)
+        if fits and count_named(row, [target]):
+            return None if _is_a_class(target, line, top) else (line, row)
+    return None
+
+
+def _is_mostly_blank_row(row: list[str], below: pd.DataFrame, options: ReadOptions) -> bool:
+    """Whether a line with few filled cells is a row like those below, and no title."""
+    if len(row) != below.shape[1]:
+        return False
+    are_numbers = all(is_number(cell) for cell in row if cell.strip())
+    return are_numbers or is_header(row, below, options) is False
 
 
 def _without_comment_mark(row: list[str], width: int) -> list[str]:
     """Return NumPy's "# x y class" as the header that it is. Any other row stays as it is."""
-    is_header_line = row[0] in ("#", "%") and len(row) == width + 1
-    return row[1:] if is_header_line and not any(map(is_number, row)) else row
+    return row[1:] if row[0] in ("#", "%") and len(row) == width + 1 else row
 
 
-def _is_title(line: int, row: list[str], grid: Grid) -> bool:
+def _is_title(line: int, row: list[str], grid: Grid, has_runs: bool) -> bool:
     """Whether the row is a comment, or a line of sizes such as "1000 24"."""
-    if _COMMENT.match(row[0]) and len(row) != grid.width:
+    if re.match(_COMMENT, row[0]) and (has_runs or len(row) != grid.width):
         return True
     filled = [cell.strip() for cell in row if cell.strip()]
     sizes = [int(cell) for cell in filled[:3] if cell.isdecimal()]
     if not filled[0].isdecimal() or any(map(is_number, filled[len(sizes) :])):
         return False
-    if grid.rows_below(line) in sizes and {grid.width, grid.width - 1} & set(sizes):
+    rows = grid.rows_below(line)
+    if rows >= 8 and rows in sizes and {grid.width, grid.width - 1} & set(sizes):
         return len(filled) != grid.width or len(sizes) < len(filled) or _has_fractions(grid)
     is_alone_in_length = len(row) < grid.width and len(row) not in grid.lengths_below(line)
     return is_alone_in_length and len(sizes) == len(filled) and len(set(sizes)) == len(sizes)
@@ -172,6 +191,10 @@ def _columns_below(
     width = len(sheet.names)
     check_shape(grid.rows_below(above) - HEADER_WITHIN, width, len(options.drop))
     blocks = [block.loc[above + 1 :] for block in grid.blocks]
+    for position, block in enumerate(blocks):
+        if has_runs or block.shape[1] != width:
+            is_comment = cells.as_text(block[0]).str.match(_COMMENT)
+            blocks[position] = block[~is_comment] if is_comment.any() else block
     blocks = [block for block in blocks if len(block)] or blocks[:1]
     last_full = max((b.index[-1] for b in blocks if len(b) and b.shape[1] == width), default=0)
     misfits: dict[int, int] = {}

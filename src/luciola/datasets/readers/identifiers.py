@@ -13,11 +13,14 @@ import pandas as pd
 from luciola.datasets.readers.sheet import Columns
 
 _DATE = r"(?:\d{4}[-/.]\d{1,2}[-/.]\d{1,2}|\d{1,2}[-/.]\d{1,2}[-/.](?:\d\d|\d{4}))(?:[ Tt].*)?"
-_ID_NAME = re.compile(r"(?:^| )(?:id|uuid)(?: |$)|^(?:index|key)$|^unnamed ")
-_SUBJECT_NAME = re.compile(
-    r"^(?:subject|patient|participant)s?(?: ?(?:id|no|nr|nbr|number|code))?$"
+_NUMBER_WORD = "(?:no|nr|nbr|num|number|code|serial)"
+_PERSON = re.compile("subject|patient|participant")
+_ID_NAME = re.compile(
+    rf"(?:^| )(?:id|uuid)(?: {_NUMBER_WORD})?$"
+    rf"|^id |^(?:{_PERSON.pattern}) ?(?:id|{_NUMBER_WORD})?$"
 )
-_NUMBERING_NAME = re.compile(r"(?:^| )(?:no|nr|nbr|num|number|code|serial)$|^$")
+_INDEX_NAME = re.compile(r"^(?:index|key)$|^unnamed ")
+_NUMBERING_NAME = re.compile(rf"(?:^| ){_NUMBER_WORD}$|^$")
 _NEARLY_ALL = 0.85
 _FEWEST_SUBJECTS = 10
 
@@ -42,7 +45,7 @@ def is_mixed_codes(numbers: pd.Series, strays: pd.Series) -> bool:
     if strays.empty or not _is_whole(numbers):
         return False
     distinct, rows = numbers.nunique() + strays.nunique(), numbers.count() + len(strays)
-    if _ID_NAME.search(_words(numbers.name)):
+    if is_named_as_id(str(numbers.name)):
         return bool(strays.str.contains(r"\d").any() or distinct >= _NEARLY_ALL * len(numbers))
     # A stray word among measurements is seldom letters and then digits.
     codes = strays[strays.str.contains(r"^(?:[A-Za-z]|.*[A-DF-Za-df-z]).*\d")]
@@ -50,7 +53,7 @@ def is_mixed_codes(numbers: pd.Series, strays: pd.Series) -> bool:
 
 
 def is_named_as_id(name: str) -> bool:
-    return bool(_ID_NAME.search(_words(name)) or _SUBJECT_NAME.search(_words(name)))
+    return bool(_ID_NAME.search(_words(name)))
 
 
 def find_id(
@@ -59,12 +62,13 @@ def find_id(
     """Judge one of the table's columns, which hold floats or text. Return None for a feature."""
     column = table[name]
     is_text = column.dtype == "str"
+    is_named = is_named_as_id(name)
     if not is_text and not _is_whole(column):
-        return None
+        is_doubtful = is_named and not _words(name).startswith("id ")  # as ID_ratio does
+        return Id("is named as one, but has fractions", False, True) if is_doubtful else None
     rows, known, distinct = len(column), column.count(), column.nunique()
     if distinct < 2:
         return None
-    is_named = is_named_as_id(name)
     is_one_class_each = labels is not None and _has_one_class_each(column, labels)
     repeats = bool(distinct < known) and (is_named or is_one_class_each)
 
@@ -73,19 +77,22 @@ def find_id(
     elif is_text:
         is_of_rows = distinct == rows or distinct > max(20, known / 2)
     else:
-        is_of_rows = is_named and distinct >= _NEARLY_ALL * known
+        is_index = bool(_INDEX_NAME.search(_words(name))) and known > rows / 2
+        is_of_rows = (is_named or is_index) and distinct >= _NEARLY_ALL * known
     if is_of_rows:
         what = "an id or free text" if is_text and name not in declared else "an id"
         return Id(what, of_subjects=repeats)
     if not is_text and distinct >= _NEARLY_ALL * rows:
         return _row_id(name, table, labels, repeats)
     if is_named:
-        is_subject = distinct >= _FEWEST_SUBJECTS and (is_one_class_each or known <= 20 * distinct)
-        if is_subject or (distinct >= _FEWEST_SUBJECTS and _SUBJECT_NAME.search(_words(name))):
+        is_like_subjects = (
+            is_one_class_each or known <= 20 * distinct or _PERSON.match(_words(name))
+        )
+        if distinct >= _FEWEST_SUBJECTS and is_like_subjects:
             return Id("a subject's id", of_subjects=True)
-        return Id(f"is named as an id, and has {distinct} values", False, True)
+        return Id(f"is named as one, and has {distinct} values", False, True)
     if is_one_class_each and labels is not None and (is_text or _is_numbering(column, labels)):
-        return Id(f"has {distinct} values, and each has rows of one class only", False, True)
+        return Id(f"has {distinct} values, and the rows of each share a class", False, True)
     return None
 
 
@@ -95,28 +102,29 @@ def _row_id(name: str, table: Columns, labels: pd.Series | None, repeats: bool) 
     span = values.max() - values.min() + 1
     # Measurements this close together would repeat, so many times on average.
     expected_repeats = len(values) ** 2 / (2 * span)
-    if values.is_unique and (span <= 1.1 * len(values) or expected_repeats > 10):
+    is_dense = values.is_unique and span <= 1.1 * len(values)
+    if is_dense or expected_repeats > 10 * (1 + len(values) - values.nunique()):
         return Id("an id or a row number")
     if values.min() < 0:
         return None
+    is_sorted = values.is_monotonic_increasing or values.is_monotonic_decreasing
+    is_in_order = is_sorted and len(values) >= 8
+    follows_class = labels is not None and len(values) >= 20 and _follows_class(values, labels)
+    question = Id("holds whole numbers that are nearly all distinct", False, not values.is_unique)
+    if _NUMBERING_NAME.search(_words(name)):
+        is_certain = is_in_order or follows_class
+        return Id("an id or a row number", of_subjects=repeats) if is_certain else question
+
     is_unnamed = _is_unnamed(name, table)
     peers = sum(_are_alike(values, table[other]) for other in table if other != name)
     numeric = sum(column.dtype != "str" for column in table.values())
-    are_coordinates = peers > 0 and 2 * (peers + 1) >= numeric
-    is_sorted = values.is_monotonic_increasing or values.is_monotonic_decreasing
-    is_in_order = is_sorted and len(values) >= 8
-    follows_class = labels is not None and _follows_class(table[name], labels)
-    is_first = name == next(iter(table))
-    if _NUMBERING_NAME.search(_words(name)):
-        if is_in_order or follows_class:
-            return Id("an id or a row number", of_subjects=repeats)
-    elif are_coordinates or (peers and not is_unnamed and not is_in_order):
-        return None
-    elif not is_in_order:
-        is_suspect = follows_class or ((is_unnamed or is_first) and not _are_amounts(values))
-        if not is_suspect or values.max() < 1000:
-            return None
-    return Id("holds whole numbers that are nearly all distinct", False, not values.is_unique)
+    if peers and 2 * (peers + 1) >= numeric and (is_unnamed or len(name) == 1):
+        # Coordinates may be sorted, or may part the classes. Only an id does both.
+        return question if is_in_order and follows_class else None
+    if is_in_order or follows_class:
+        return question
+    is_suspect = is_unnamed or (name == next(iter(table)) and not peers)
+    return question if is_suspect and values.max() >= 1000 and not _are_amounts(values) else None
 
 
 def _are_amounts(values: pd.Series) -> bool:
@@ -169,9 +177,12 @@ def _has_one_class_each(column: pd.Series, labels: pd.Series) -> bool:
     if distinct < max(_FEWEST_SUBJECTS, 2 * len(sizes)):
         return False
     two_rows_agree = np.square(sizes / len(classes)).sum()
-    if two_rows_agree ** (len(values) - distinct) > 1e-4:
+    pairs = len(np.unique(values * len(sizes) + classes))
+    if two_rows_agree ** (len(values) - pairs) > 1e-4:
         return False
-    return len(np.unique(values * len(sizes) + classes)) == distinct
+    # Among small groups a few labels may differ, as when one was mistyped.
+    mixed_by_chance = (1 - two_rows_agree) * (np.bincount(values) > 1).sum()
+    return pairs - distinct <= (mixed_by_chance / 5 if len(values) <= 20 * distinct else 0)
 
 
 def _is_numbering(column: pd.Series, labels: pd.Series) -> bool:

@@ -185,7 +185,7 @@ def _data_lines(
             lines = lines.drop(others)
 
     leave_out(other_rows.repeated_headers(table), "that repeat the header")
-    leave_out(other_rows.footer(table).union(other_rows.remarks(numeric)), "of remarks")
+    leave_out(other_rows.footer(table).union(other_rows.remarks(table, numeric)), "of remarks")
     totals = find_totals(table, numeric, options.target, options.keep)
     leave_out(totals, "of totals or averages (--keep with a row's name keeps it)")
 
@@ -198,7 +198,7 @@ def _data_lines(
     if labels is not None:
         column, labels = table[str(options.target)].loc[lines], labels.loc[lines]
         written = (table[name] for name in numeric)
-        classes.require_no_class_called_na(column, labels, written, options)
+        classes.require_no_doubtful_class(column, labels, written, options)
         words = classes.missing_labels(column, labels).unique()
         no_label = (
             f"with no label, or {listed(map(repr, words))}" if len(words) else "with no label"

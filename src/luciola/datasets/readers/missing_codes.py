@@ -10,7 +10,7 @@ from luciola.datasets.options import ReadOptions
 from luciola.datasets.readers.cells import cell_text
 from luciola.errors import LuciolaError
 
-_NINES = re.compile(r"-?9{2,}(\.9+)?|-9(\.9+)?")
+NINES = re.compile(r"-?9{2,}(\.9+)?|-9(\.9+)?")
 _MOST_CODES = 3
 
 
@@ -44,6 +44,12 @@ def _codes(values: Floats, counts: Ints) -> list[float]:
     A code lies at an end, apart from the rest, and is made of nines or is repeated.
     """
     codes = []
+    if len(values) >= 10:  # nines that pile up are a code even among values as large
+        usual = np.quantile(counts, 0.95)
+        for position in np.flatnonzero((counts >= 3 * usual) & (np.abs(values) >= 99)):
+            is_outer = values[position] < 0 or position == len(values) - 1
+            if is_outer and NINES.fullmatch(cell_text(float(values[position]))):
+                codes.append(values[position])
     for apart in range(1, min(_MOST_CODES, len(values) - 2) + 1):
         for ends, rest in ((range(apart), values[apart:]), (range(-apart, 0), values[:-apart])):
             # The other end may have codes of its own.
@@ -54,7 +60,7 @@ def _codes(values: Floats, counts: Ints) -> list[float]:
                 value = values[end]
                 is_only_negative = value < 0 <= rest[0] and apart == 1
                 is_lone_nine = value == -9 and counts[end] == 1 and not is_only_negative
-                if _NINES.fullmatch(cell_text(float(value))) and not is_lone_nine:
+                if NINES.fullmatch(cell_text(float(value))) and not is_lone_nine:
                     is_code = gap > spread or (is_only_negative and gap > 1)
                 else:
                     is_repeated = counts[end] >= 3 and len(rest) >= 10

@@ -11,7 +11,7 @@ from luciola.datasets.readers.classes import read_labels
 from luciola.datasets.readers.formats import read_sheet
 from luciola.datasets.readers.labelled_table import Layout, Reading, errors_prefixed_with
 from luciola.datasets.readers.missing_codes import require_no_code
-from luciola.datasets.readers.numbers import NumberColumn, Style, read_numbers
+from luciola.datasets.readers.numbers import NumberColumn, Style, is_nearer, read_numbers
 from luciola.datasets.readers.sheet import Columns, Sheet
 from luciola.datasets.readers.totals import find_totals
 from luciola.errors import LuciolaError
@@ -69,7 +69,7 @@ def _read(sheet: Sheet, options: ReadOptions, training: Reading) -> NewRows:
     if len(lines):
         others = other_rows.footer(written, [level for known in levels.values() for level in known])
         others = others.union(other_rows.repeated_headers(written))
-        others = others.union(other_rows.remarks(numeric))
+        others = others.union(other_rows.remarks(table, numeric))
         named = sheet.labels[positions[str(target)]] if target in positions else None
         others = others.union(find_totals(written, numeric, named, options.keep))
     lines = lines.drop(others)
@@ -95,9 +95,8 @@ def _read(sheet: Sheet, options: ReadOptions, training: Reading) -> NewRows:
         shown = listed(data.index[blank], 5)
         notes.append(f"{WARNING}{blank.sum()} row(s) have nothing to classify by: line {shown}")
     summary = f"{len(data)} rows; {data.isna().sum().sum()} missing cells"
-    as_written = pd.concat(map(_as_written, sheet.columns), axis=1).set_axis(sheet.names, axis=1)
     return NewRows(
-        as_written.reindex(as_written.index.union(skipped)),
+        sheet.as_written(),
         data,
         labels,
         [summary, *notes],
@@ -168,7 +167,8 @@ def _in_training_units(
     known = training.data[name]
     known_unit = training.layout.styles.get(name, Style()).unit
     if style.unit == "%":
-        return values / 100 if known_unit != "%" and _are_fractions(known) else values
+        is_share = _are_fractions(known) or is_nearer(values / 100, values, known)
+        return values / 100 if known_unit != "%" and is_share else values
     if name in options.numeric:
         return values
     if known_unit == "%" and _are_fractions(values) and values.any() and known.median() > 2:
@@ -185,12 +185,6 @@ def _in_training_units(
 
 def _are_fractions(values: pd.Series) -> bool:
     return bool(values.abs().max() <= 1)
-
-
-def _as_written(column: pd.Series) -> pd.Series:
-    """Return text and a workbook's cells as text, and any other column as it is."""
-    is_text = column.dtype == object or isinstance(column.dtype, pd.ArrowDtype)
-    return cells.as_text(column) if is_text else column
 
 
 def _match_levels(

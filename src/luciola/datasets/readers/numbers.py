@@ -80,6 +80,8 @@ class _Written:
     """Those that a workbook stores as numbers."""
     strays: pd.Series
     unit: str
+    without_unit: pd.Index
+    """The lines of the numbers that lack the column's unit."""
 
     @property
     def proved_marks(self) -> set[str]:
@@ -127,8 +129,23 @@ def read_numbers(
         )
         values = pd.concat([_to_numbers(found.numbers, mark or "."), found.stored.astype(float)])
         values = values.reindex(found.column.index).rename(name)
-        found_columns[name] = NumberColumn(values, Style(mark, found.unit), found.strays)
+        unit = found.unit if len(found.without_unit) < values.count() else ""
+        if unit == "%" and len(found.without_unit):  # among 40% and 55%, 0.3 is 30%
+            bare = values.loc[found.without_unit]
+            if is_nearer(bare * 100, bare, values.drop(bare.index)):
+                values.loc[bare.index] = (bare * 100).round(12)
+        found_columns[name] = NumberColumn(values, Style(mark, unit), found.strays)
     return {name: found_columns[name] for name in columns if name in found_columns}
+
+
+def is_nearer(one: pd.Series, other: pd.Series, known: pd.Series) -> bool:
+    """Whether the first of two scalings of some numbers is more like the `known` ones."""
+
+    def fit(values: pd.Series) -> tuple[float, float]:
+        sizes = [part[part != 0].abs().median() for part in (values, known)]
+        return values.between(known.min(), known.max()).mean(), -abs(np.log(sizes[0] / sizes[1]))
+
+    return bool(fit(one) > fit(other))
 
 
 def plain_numbers(column: pd.Series, options: ReadOptions) -> pd.Series | None:
@@ -172,6 +189,8 @@ def _written(column: pd.Series, insisted: Style | None, options: ReadOptions) ->
     text = text[~text.isin(BLANKS)]
     unit = "%" if any(isinstance(cell, cells.Percentage) for cell in stored) else ""
     good = _is_number(text)
+    bare = [line for line, cell in stored.items() if not isinstance(cell, cells.Percentage)]
+    without_unit = text.index[good].union(bare)
     if not good.all():
         wanted = unit or (insisted.unit if insisted else None)
         text, unit = _without_unit(text, good, wanted, len(stored))
@@ -182,7 +201,7 @@ def _written(column: pd.Series, insisted: Style | None, options: ReadOptions) ->
     few_numbers = text[good].nunique() + stored.nunique() <= 10
     if not insisted and (not count or (is_minority and few_numbers)):
         return None
-    return _Written(column, text[good], stored, written.loc[text.index[~good]], unit)
+    return _Written(column, text[good], stored, written.loc[text.index[~good]], unit, without_unit)
 
 
 def _fits(text: pd.Series, decimal: str) -> pd.Series:

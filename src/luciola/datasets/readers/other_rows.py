@@ -49,11 +49,22 @@ def footer(table: Columns, levels: Collection[str] = ()) -> pd.Index:
     return words.index[~words.isin(values) & ~words.str.match(r"\W*\d")]
 
 
-def remarks(numeric: Mapping[str, NumberColumn]) -> pd.Index:
-    """Return the lines with words in several columns of numbers, and no number, as units have."""
+def remarks(table: Columns, numeric: Mapping[str, NumberColumn]) -> pd.Index:
+    """Return the first and last lines that have words for numbers, as a row of units has.
+
+    A line that has a number, or a class or category that recurs, is a row.
+    """
     strays = Counter(line for column in numeric.values() for line in column.strays.index)
-    lines = pd.Index([line for line, count in strays.items() if count > 1], dtype=int)
-    for column in numeric.values():
-        if not lines.empty:
-            lines = lines[column.values.loc[lines].isna()]
+    lines = next(iter(table.values())).index
+    ends = {*lines[:2], *lines[-_LAST_ROWS:]}
+    lines = pd.Index([line for line in sorted(ends) if strays[line] > 1], dtype=int)
+    for name, column in table.items():
+        if lines.empty:
+            break
+        if name in numeric:
+            has_digits = numeric[name].strays.reindex(lines).str.match(r"\W*\d", na=False)
+            lines = lines[numeric[name].values.loc[lines].isna() & ~has_digits]
+        else:
+            text = cells.as_text(column).str.strip().fillna("")
+            lines = lines[(text.loc[lines] == "") | ~text.loc[lines].isin(text.drop(lines))]
     return lines

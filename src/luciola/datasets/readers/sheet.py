@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
+from luciola.datasets.readers.cells import as_text
+
 Columns = dict[str, pd.Series]
 """Columns by label. Not a DataFrame, so that replacing a column frees the old one at once."""
 
@@ -42,3 +44,14 @@ class Sheet:
                 label = f"{label} ({position})"
             labels[label] = None
         return list(labels)
+
+    def as_written(self) -> pd.DataFrame:
+        """Return the cells under their headings, by line, with the empty rows in their places."""
+        columns = [
+            as_text(column)
+            if column.dtype == object or isinstance(column.dtype, pd.ArrowDtype)
+            else column
+            for column in self.columns
+        ]
+        cells = pd.concat(columns, axis=1).set_axis(self.names, axis=1)
+        return cells.reindex(cells.index.union(self.empty_lines))

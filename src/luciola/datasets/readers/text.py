@@ -85,7 +85,7 @@ def _possible_separators(text: str, given: str | None, known: Sequence[str]) -> 
     top = _top_lines(text)
     if given:
         return [RUNS_OF_BLANKS if given == " " else delimiter]
-    if count_named(top[:1], known):  # the whole line is one column's name
+    if not top or count_named(top[:1], known):  # the whole line is one column's name
         return [delimiter]
     is_in_most_lines = sum(delimiter in line for line in top) >= len(top) / 2
     if delimiter == "\t" or not is_in_most_lines:
