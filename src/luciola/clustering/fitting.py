@@ -30,11 +30,13 @@ class FoundCentres:
 def k_means(rows: Floats, clusters: int, starts: int, rng: np.random.Generator) -> Floats:
     """The centres of the best of so many starts of scikit-learn's k-means."""
     from sklearn.cluster import KMeans
+    from sklearn.exceptions import ConvergenceWarning
 
     # Without the jitter, the processor's rounding would break the ties among rows on a grid.
     jittered = rows + _JITTER * np.ptp(rows, axis=0) * rng.uniform(-1, 1, rows.shape)
     model = KMeans(clusters, n_init=starts, tol=0, random_state=int(rng.integers(2**31)))
-    with warnings.catch_warnings(action="ignore"):  # of fewer distinct rows than clusters
+    # It warns of fewer distinct rows than clusters.
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         labels = model.fit_predict(jittered)
     members = [rows[labels == label] for label in range(clusters)]
     return np.array([cluster.mean(axis=0) if len(cluster) else rows[0] for cluster in members])
