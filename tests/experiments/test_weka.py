@@ -6,6 +6,7 @@ import zipfile
 from concurrent.futures import ProcessPoolExecutor
 
 import arff
+import jpype
 import numpy as np
 import pandas as pd
 import pytest
@@ -76,3 +77,25 @@ def test_what_is_lacking_is_named_with_the_cure(tmp_path, monkeypatch):
         for path in list(WEKA_CLASSES.values())[:-2]:
             jar.writestr(f"weka/classifiers/{path.replace('.', '/')}.class", "")
     assert weka.missing_requirement().startswith("Weka lacks Ridor, VFI.")
+
+
+def test_a_mac_with_no_java_is_told_to_install_it(tmp_path, monkeypatch):
+    def java_home(command):
+        asked.append(command)
+        raise subprocess.CalledProcessError(1, command)
+
+    with zipfile.ZipFile(tmp_path / "weka.jar", "w") as jar:
+        for path in WEKA_CLASSES.values():
+            jar.writestr(f"weka/classifiers/{path.replace('.', '/')}.class", "")
+    monkeypatch.setenv("LUCIOLA_WEKA", str(tmp_path / "weka.jar"))
+    # JPype's own search for a Mac runs, and finds no folder with Java in it.
+    asked, finder = [], jpype._jvmfinder.DarwinJVMFinder
+    monkeypatch.setattr(finder, "find_libjvm", lambda *_: None)
+    monkeypatch.setattr(jpype, "getDefaultJVMPath", finder().get_jvm_path)
+    monkeypatch.setattr("platform.mac_ver", lambda: ("15.5", ("", "", ""), "arm64"))
+    monkeypatch.setattr(subprocess, "check_output", java_home)
+
+    advice = weka.missing_requirement()
+    assert asked == [["/usr/libexec/java_home"]]
+    assert advice.startswith("Weka needs Java, and none was found")
+    assert "install Java" in advice

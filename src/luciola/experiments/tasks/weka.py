@@ -1,5 +1,6 @@
 """The task of running Weka's classifiers, all in one Java machine. Weka is called, not shipped."""
 
+import subprocess
 import time
 import zipfile
 from collections.abc import Iterator
@@ -51,7 +52,11 @@ def missing_requirement() -> str:
         )
     try:
         jpype.getDefaultJVMPath()
-    except (jpype.JVMNotFoundException, jpype.JVMNotSupportedException):
+    except (
+        jpype.JVMNotFoundException,
+        jpype.JVMNotSupportedException,
+        subprocess.CalledProcessError,  # on macOS, JPype asks /usr/libexec/java_home, which fails
+    ):
         return f"Weka needs Java, and none was found; JAVA_HOME can name it. {cure}"
     return ""
 
