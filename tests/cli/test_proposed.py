@@ -174,6 +174,8 @@ def test_if_the_proposed_method_fails_the_rest_are_reported(tmp_path, capsys):
     ],
 )
 def test_what_proposing_adds(changes, added):
+    if "l-shade" in added:
+        pytest.importorskip("minionpy")
     settings = resolve(changes)
     assert [m.name for m in methods_of(settings)][len(settings["methods"]) :] == added
     assert resolve(settings) == settings
@@ -214,8 +216,7 @@ def test_without_minionpy_l_shade_is_left_out_and_that_is_said(monkeypatch):
 
 
 def test_bbob_is_zero_at_each_instances_optimum():
-    import ioh
-
+    ioh = pytest.importorskip("ioh")
     assert len(benchmark_functions.bbob()) == 24
     for function in benchmark_functions.bbob():
         best = ioh.get_problem(function.identifier, 3, 5).optimum.x
@@ -224,6 +225,7 @@ def test_bbob_is_zero_at_each_instances_optimum():
 
 
 def test_bbob_in_chosen_dimensions(tmp_path, monkeypatch, capsys):
+    pytest.importorskip("ioh")
     (tmp_path / "c.yaml").write_text("function_runs: 2\nside_studies: [functions]")
     command = ["compare", "iris", "--methods", "pso,de", "--splits", "1", "--budget", "60"]
     command += ["--functions", "bbob", "--dimensions", "2,7", f"--config={tmp_path}/c.yaml"]

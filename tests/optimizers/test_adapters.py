@@ -25,7 +25,7 @@ from luciola import (
     minimize,
 )
 from luciola.experiments.method_loading import load
-from luciola.methods import STRONG_BASELINES, Method
+from luciola.methods import METHODS, STRONG_BASELINES, Method
 from luciola.optimizers import Clipped
 
 BOX = [(-4.0, 6.0)] * 3
@@ -70,6 +70,12 @@ def nevergrad():
     return import_module("nevergrad")
 
 
+def baseline(name):
+    if library := METHODS[name].library:
+        pytest.importorskip(library)
+    return name
+
+
 FORMS = {
     "niapy class": lambda: basic.GreyWolfOptimizer,
     "niapy object": lambda: basic.DifferentialEvolution(15),
@@ -85,7 +91,7 @@ FORMS = {
     "nevergrad class": lambda: nevergrad().optimizers.NoisyBandit,
     "nevergrad object": lambda: nevergrad().optimizers.OnePlusOne(9, budget=5),
     "EvoloPy": lambda: Kestrel,
-    **{name: lambda name=name: name for name in STRONG_BASELINES},
+    **{name: lambda name=name: baseline(name) for name in STRONG_BASELINES},
 }
 
 
@@ -295,7 +301,7 @@ def test_a_strong_baseline_solves_a_narrow_rotated_valley_and_keeps_the_contract
     def valley(x):
         return 1e2 * (x[:, 0] - x[:, 1]) ** 2 + (x.sum(axis=1) - 3) ** 2 + (x[:, 2] - 1) ** 2
 
-    result = minimize(valley, BOX, method=name, budget=6000, seed=0, vectorized=True)
+    result = minimize(valley, BOX, method=baseline(name), budget=6000, seed=0, vectorized=True)
     assert result.x == pytest.approx([1, 1, 1], abs=1e-2)
     with warnings.catch_warnings(action="error", category=UserWarning):
         check_optimizer(name)
