@@ -24,11 +24,13 @@ from luciola.studies import all_studies
 from luciola.workflow.configuration.settings import defaults
 from luciola.workflow.report_contents import compose
 
+# On Ubuntu, only Google's own build is allowed the sandbox that it needs.
+BROWSER = shutil.which("google-chrome") or shutil.which("chromium")
 pytestmark = [
     pytest.mark.slow,
     pytest.mark.skipif(
-        not all(map(shutil.which, ["chromium", "chromedriver", "pdftotext"])),
-        reason="needs chromium, chromedriver and pdftotext",
+        not (BROWSER and shutil.which("chromedriver") and shutil.which("pdftotext")),
+        reason="needs Chrome or Chromium, chromedriver and pdftotext",
     ),
 ]
 PHONE, LAPTOP = (390, 844), (1366, 768)
@@ -61,10 +63,10 @@ def pages(tmp_path_factory):
 @pytest.fixture(scope="module")
 def browser():
     options = webdriver.ChromeOptions()
-    options.binary_location = shutil.which("chromium")
+    options.binary_location = BROWSER
     flags = ["headless", "disable-gpu", "disable-quic", "no-first-run", "disable-sync"]
     flags += ["disable-background-networking", "disable-component-update", "disable-dev-shm-usage"]
-    if os.geteuid() == 0:
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
         flags.append("no-sandbox")
     for flag in flags:
         options.add_argument(f"--{flag}")
