@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 from servers import Server
+from set_files import DOWNLOADED
 
 from luciola.datasets.sources import downloads
 
@@ -33,15 +34,30 @@ def _isolated(monkeypatch, tmp_path):
 
 @pytest.fixture(scope="session")
 def shared():
-    """The folder with the built-in sets' files and an independent implementation's values."""
+    """The folder, beside the clone, with OpenML's files and what earlier releases stored."""
     if not (SHARED / "datasets").is_dir():
         pytest.skip("needs ../shared")
     return SHARED
 
 
+@pytest.fixture(scope="session")
+def independent():
+    """The folder with an independent implementation's values."""
+    return Path(__file__).resolve().parent / "independent"
+
+
+@pytest.fixture(scope="session")
+def set_files():
+    """The folder with the sets' own files, in uci/, clustering/ and wider/."""
+    for folder in (SHARED / "datasets", DOWNLOADED):
+        if folder.is_dir():
+            return folder
+    pytest.skip("needs the sets' files; run `python tests/set_files.py`")
+
+
 @pytest.fixture
-def all_sets(shared, monkeypatch):
-    folders = [str(shared / "datasets" / folder) for folder in ("uci", "clustering")]
+def all_sets(set_files, monkeypatch):
+    folders = [str(set_files / folder) for folder in ("uci", "clustering")]
     monkeypatch.setenv("LUCIOLA_DATA", os.pathsep.join(folders))
 
 

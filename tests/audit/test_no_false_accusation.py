@@ -170,16 +170,16 @@ def test_cmc_by_its_name(audited, all_sets):
 
 
 @pytest.mark.slow
-def test_cmc_from_a_file_that_declares_its_numbers_nominal(audited, shared):
-    arff = "--set", f"CMC={shared}/datasets/wider/cmc.arff", "--target", "Contraceptive_method_used"
+def test_cmc_from_a_file_that_declares_its_numbers_nominal(audited, set_files):
+    arff = "--set", f"CMC={set_files}/wider/cmc.arff", "--target", "Contraceptive_method_used"
     found = audited(INPUTS / "cmc.csv", *DISTANCE, *arff)
     assert list(found["finding"]) == ["ordinary", "impossible"]
     assert found["best_known"][0] == pytest.approx(5532.18472)
 
 
 @pytest.mark.slow
-def test_each_file_has_its_own_target(audited, shared):
-    folder = shared / "datasets/clustering"
+def test_each_file_has_its_own_target(audited, set_files):
+    folder = set_files / "clustering"
     haberman = "--set", f"Haberman={folder}/haberman.data", "--target", 4
     cmc = "--set", f"CMC={folder}/cmc.data", "--target", 10
     found = audited(INPUTS / "two_files.csv", *DISTANCE, *haberman, *cmc)

@@ -156,8 +156,8 @@ def test_default_settings_reach_the_optimum(name, optimizer):
 
 @pytest.mark.parametrize("name", MAIN_SETS)
 @pytest.mark.usefixtures("all_sets")
-def test_the_exact_solver_against_an_independent_implementation(name, shared):
-    expected = pd.read_csv(shared / "expected.csv", index_col=0).loc[name]
+def test_the_exact_solver_against_an_independent_implementation(name, independent):
+    expected = pd.read_csv(independent / "expected.csv", index_col=0).loc[name]
     dataset = load_dataset(name)
     cases = [(slice(None), slice(None), "all_rows")]
     assert bool(MAIN_SETS[name].order_hash) == pd.notna(expected.optimum_file_order)

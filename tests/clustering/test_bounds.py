@@ -146,8 +146,8 @@ def test_with_many_rows_no_level_above_a_known_point_is_proved(objective, seed):
 
 
 @pytest.mark.parametrize("name", ["iris", "iris-corrected", "wine", "thyroid", "ecoli", "diabetes"])
-def test_the_independent_values(name, shared, all_sets):
-    expected = pd.read_csv(shared / "clustering.csv", index_col=0).loc[name]
+def test_the_independent_values(name, independent, all_sets):
+    expected = pd.read_csv(independent / "clustering.csv", index_col=0).loc[name]
     loaded = load_dataset(name.removesuffix("-corrected"))
     points = points_of(
         name.removesuffix("-corrected"), PreparedData.from_frame(loaded.data, loaded.target), None
@@ -159,15 +159,15 @@ def test_the_independent_values(name, shared, all_sets):
     assert found.gap == pytest.approx(1e-3)
 
 
-def test_the_reported_values_of_all_eight_sets_are_the_independent_ones(shared):
-    expected = pd.read_csv(shared / "clustering.csv", index_col=0)
+def test_the_reported_values_of_all_eight_sets_are_the_independent_ones(independent):
+    expected = pd.read_csv(independent / "clustering.csv", index_col=0)
     table = pd.read_csv(ROOT / "tables/clustering_bounds.csv", index_col=0).loc[expected.index]
     assert list(table["best"]) == pytest.approx(list(expected["best_known"]), rel=1e-6)
     assert (table["proved_gap"] <= 1e-3).all()
 
 
-def test_the_reference_table_reaches_the_independent_values(shared):
-    expected = pd.read_csv(shared / "readings.csv", index_col=["dataset", "scaling"])
+def test_the_reference_table_reaches_the_independent_values(independent):
+    expected = pd.read_csv(independent / "readings.csv", index_col=["dataset", "scaling"])
     table = pd.read_csv(ROOT / "tables/reference.csv", index_col=["dataset", "scaling"])
     table = table.loc[expected.index]
     sizes = ["rows", "columns", "clusters"]
@@ -179,8 +179,8 @@ def test_the_reference_table_reaches_the_independent_values(shared):
 
 
 @pytest.mark.parametrize("scaling", ["none", "min-max", "standard"])
-def test_the_independent_sums_of_squares(scaling, shared):
-    expected = pd.read_csv(shared / "readings.csv", index_col=["dataset", "scaling"])
+def test_the_independent_sums_of_squares(scaling, independent):
+    expected = pd.read_csv(independent / "readings.csv", index_col=["dataset", "scaling"])
     iris = load_dataset("iris")
     points = points_of("iris", PreparedData.from_frame(iris.data, iris.target), None)
     found = clustering_bounds(points.scaled(scaling).rows, 3, objective="sse")

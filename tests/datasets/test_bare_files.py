@@ -176,8 +176,8 @@ def test_sizes_comments_and_titles_above_the_rows_are_no_rows(above, separator, 
     ],
 )
 @pytest.mark.usefixtures("all_sets")
-def test_real_files_give_the_catalogues_values(name, file, target, shared):
-    table, expected = read_table(shared / "datasets" / file, target), load_dataset(name)
+def test_real_files_give_the_catalogues_values(name, file, target, set_files):
+    table, expected = read_table(set_files / file, target), load_dataset(name)
     assert table.data.to_numpy().tolist() == expected.data.to_numpy().tolist()
     assert pd.factorize(table.target)[0].tolist() == pd.factorize(expected.target)[0].tolist()
     assert says_no_header(table)

@@ -20,10 +20,10 @@ OPENMLS_LABELS = {
 }
 
 
-def pinned_copy(name, shared):
+def pinned_copy(name, set_files):
     folder = "uci" if name == "ecoli-whole" else "clustering"
     file = CLUSTERING_SETS[name].github_copy.rpartition("/")[2]
-    return (shared / "datasets" / folder / file).read_bytes()
+    return (set_files / folder / file).read_bytes()
 
 
 def as_at_uci(name, copy):
@@ -46,8 +46,8 @@ def as_at_openml(name, dataset):
 
 @pytest.mark.parametrize("name", CLUSTERING_SETS)
 @pytest.mark.usefixtures("all_sets")
-def test_sizes(name, shared):
-    expected = pd.read_csv(shared / "readings.csv", index_col=0).loc[name].iloc[0]
+def test_sizes(name, independent):
+    expected = pd.read_csv(independent / "readings.csv", index_col=0).loc[name].iloc[0]
     dataset = load_dataset(name)
     assert dataset.data.shape == (expected.rows, expected["columns"])
     assert dataset.target.nunique() == expected.clusters
@@ -63,8 +63,8 @@ def test_banknote_keeps_all_its_decimals():
 
 @pytest.mark.parametrize("name", CLUSTERING_SETS)
 @pytest.mark.usefixtures("all_sets")
-def test_every_source_gives_the_same_table(name, server, shared, monkeypatch, tmp_path):
-    entry, copy = CLUSTERING_SETS[name], pinned_copy(name, shared)
+def test_every_source_gives_the_same_table(name, server, set_files, monkeypatch, tmp_path):
+    entry, copy = CLUSTERING_SETS[name], pinned_copy(name, set_files)
     expected = load_dataset(name)
     monkeypatch.delenv("LUCIOLA_DATA")
     server.offer_uci(entry, dict.fromkeys(entry.uci_files, as_at_uci(name, copy)))
@@ -87,22 +87,22 @@ def test_every_source_gives_the_same_table(name, server, shared, monkeypatch, tm
 
 
 @pytest.mark.parametrize("file", ["sonar.all-data", "sonar.data"])
-def test_a_file_may_have_ucis_name_or_the_copys(file, shared, monkeypatch, tmp_path):
-    (tmp_path / file).write_bytes(pinned_copy("sonar", shared))
+def test_a_file_may_have_ucis_name_or_the_copys(file, set_files, monkeypatch, tmp_path):
+    (tmp_path / file).write_bytes(pinned_copy("sonar", set_files))
     monkeypatch.setenv("LUCIOLA_DATA", str(tmp_path))
     assert load_dataset("sonar").source == "LUCIOLA_DATA"
 
 
-def test_a_file_with_no_pinned_checksum_is_still_checked(server, shared):
-    wrong = pinned_copy("haberman", shared).replace(b"30,64", b"31,64", 1)
+def test_a_file_with_no_pinned_checksum_is_still_checked(server, set_files):
+    wrong = pinned_copy("haberman", set_files).replace(b"30,64", b"31,64", 1)
     server.offer_uci(CLUSTERING_SETS["haberman"], {"haberman.data": wrong})
     with pytest.raises(LuciolaError, match=r"UCI, UCI's zip: .*pinned hash; GitHub: .*checksum"):
         load_dataset("haberman")
 
 
 @pytest.mark.parametrize("page", [b"", b"<html>\n<p>Moved, sorry, to\n</html>", b"\xff\xfe"])
-def test_a_page_in_place_of_ucis_file_leads_to_the_copy(page, server, shared):
-    copy = pinned_copy("haberman", shared)
+def test_a_page_in_place_of_ucis_file_leads_to_the_copy(page, server, set_files):
+    copy = pinned_copy("haberman", set_files)
     server.replies[f"/github/{CLUSTERING_SETS['haberman'].github_copy}"] = copy
     server.replies["/uci/haberman/haberman.data"] = answer(200, page)
     assert load_dataset("haberman").source == "GitHub"

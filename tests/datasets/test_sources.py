@@ -53,8 +53,8 @@ def test_a_real_description_is_understood(shared):
 
 @pytest.mark.parametrize("name", MAIN_SETS)
 @pytest.mark.usefixtures("all_sets")
-def test_shapes(name, shared):
-    expected = pd.read_csv(shared / "expected.csv", index_col=0).loc[name]
+def test_shapes(name, independent):
+    expected = pd.read_csv(independent / "expected.csv", index_col=0).loc[name]
     dataset = load_dataset(name)
     assert dataset.data.shape == (expected.rows, expected["columns"])
     assert dataset.data.isna().sum().sum() == expected.missing_cells
@@ -70,9 +70,9 @@ def test_the_hash_ignores_row_order_and_nothing_else():
     assert table_hash(table) != CATALOGUE["iris"].table_hash
 
 
-def test_a_wrong_file_in_the_folder_is_refused(shared, tmp_path, monkeypatch):
+def test_a_wrong_file_in_the_folder_is_refused(set_files, tmp_path, monkeypatch):
     file = tmp_path / "glass.data"
-    shutil.copyfile(shared / "datasets/uci/glass.data", file)
+    shutil.copyfile(set_files / "uci/glass.data", file)
     file.write_text(file.read_text().replace("13.64", "13.65", 1))
     monkeypatch.setenv("LUCIOLA_DATA", str(tmp_path))
     with pytest.raises(LuciolaError, match="pinned hash"):

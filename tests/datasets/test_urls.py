@@ -58,10 +58,10 @@ def test_the_first_right_copy_in_any_folder_serves(get, server, tmp_path, monkey
 
 @pytest.mark.parametrize("listed", ["{0}/none:{0}/uci", "{0}/odd:name"])
 def test_a_benchmark_set_from_a_list_or_from_one_oddly_named_folder(
-    listed, shared, tmp_path, monkeypatch
+    listed, set_files, tmp_path, monkeypatch
 ):
     for folder in ("uci", "odd:name"):
         (tmp_path / folder).mkdir()
-        shutil.copy(shared / "datasets/uci/glass.data", tmp_path / folder)
+        shutil.copy(set_files / "uci/glass.data", tmp_path / folder)
     monkeypatch.setenv("LUCIOLA_DATA", listed.format(tmp_path))
     assert load_dataset("glass").source == "LUCIOLA_DATA"

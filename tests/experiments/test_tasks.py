@@ -135,8 +135,8 @@ def test_each_preprocessing_gives_what_it_gives_alone(run):
 
 @pytest.mark.usefixtures("all_sets")
 @pytest.mark.parametrize("name", ["balance", "credit", "glass", "horse"])
-def test_random_splits_agree_with_an_independent_implementation(name, run, shared):
-    expected = pd.read_csv(shared / "expected.csv", index_col=0).loc[name]
+def test_random_splits_agree_with_an_independent_implementation(name, run, independent):
+    expected = pd.read_csv(independent / "expected.csv", index_col=0).loc[name]
     ceps = run([name], ["exact"], splits=200)["cep"]
     error = expected.random_cep_sd * np.sqrt(1 / 200 + 1 / 1000)
     assert ceps.mean() == pytest.approx(expected.random_cep_mean, abs=4 * error)
