@@ -1,8 +1,10 @@
 #!/usr/bin/env bash
 # Installs Luciola from a wheel into a new environment outside the checkout, and uses it there.
 # Then installs it from a git URL, which must give the same files. Both are of the last commit.
+# An argument names the Python to use, such as 3.14. Any warning is an error.
 set -euo pipefail
 checkout=$(cd "$(dirname "$0")/../.." && pwd)
+python=${1:-$(cat "$checkout/.python-version")}
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 unset LUCIOLA_DATA VIRTUAL_ENV PYTHONDONTWRITEBYTECODE
@@ -14,12 +16,13 @@ git -C "$checkout" archive HEAD | tar -x -C "$work/repository"
 cd "$work/repository"
 git add --all
 git -c user.name=test -c user.email=test@example.invalid commit --quiet -m Test
-uv build --quiet --out-dir "$work/dist"
+uv build --quiet --python "$python" --out-dir "$work/dist"
 uv export --quiet --frozen --no-hashes --no-emit-project --output-file "$work/pins.txt"
 
 mkdir "$work/user"
 cd "$work/user"
-uv venv --quiet --python "$(cat "$checkout/.python-version")" env
+uv venv --quiet --python "$python" env
+env/bin/python --version
 uv pip install --quiet --python env --constraint ../pins.txt "$work"/dist/*.whl
 package=$(echo env/lib/python*/site-packages/luciola)
 test -f "$package/py.typed"
@@ -30,6 +33,9 @@ for file in METADATA entry_points.txt; do
     cmp "$package"-*.dist-info/"$file" ../from-git/luciola-*.dist-info/"$file"
 done
 
+# Each job and worker inherits this. A filter by module would not do, since scikit-learn reports its
+# own module as the place of a deprecated call.
+export PYTHONWARNINGS=error
 cp "$checkout"/examples/{hill_climber,kestrel}.py .
 env/bin/luciola reproduce --quick --out quick --add hill_climber:HillClimber >log 2>&1 ||
     { cat log; exit 1; }
