@@ -2,6 +2,8 @@
 
 import hashlib
 import os
+import sys
+import time
 from pathlib import Path
 from tempfile import TemporaryFile
 
@@ -17,7 +19,7 @@ def write(path: Path, content: str | bytes) -> None:
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
     try:
         partial.write_bytes(data)
-        partial.replace(path)
+        _replace(partial, path)
     finally:
         partial.unlink(missing_ok=True)
 
@@ -34,6 +36,17 @@ def checksum(content: Path | str | bytes) -> str:
         with content.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
     return hashlib.sha256(content.encode() if isinstance(content, str) else content).hexdigest()
+
+
+def _replace(source: Path, target: Path) -> None:
+    """Rename a file over another. Windows refuses while a job or a virus scanner reads either."""
+    for pause in (0.01, 0.1, 0.5, 1.0) if sys.platform == "win32" else ():
+        try:
+            source.replace(target)
+            return
+        except PermissionError:
+            time.sleep(pause)
+    source.replace(target)
 
 
 def require_writable(out: Path) -> None:
