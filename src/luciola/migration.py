@@ -13,6 +13,7 @@ from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import ModuleType
 from typing import Any
+from xml.etree import ElementTree
 
 from luciola._util.files import holds, write
 from luciola._util.output_folder import PRIVATE, OutputFolder
@@ -127,6 +128,24 @@ def upgrade_preprocessor(state: dict[str, Any]) -> dict[str, Any]:
 def upgrade_clusterer(state: dict[str, Any]) -> dict[str, Any]:
     """Return the attributes of an unpickled clusterer. One with no objective summed distances."""
     return {"objective": "distance"} | state
+
+
+def upgrade_openml_record(file: Path) -> dict[str, Any]:
+    """Return the record of a cached OpenML set from the XML that earlier releases kept for it."""
+    try:
+        description = ElementTree.parse(file)
+    except ElementTree.ParseError as error:
+        raise ValueError(error) from None
+
+    def texts(*names: str) -> list[str]:
+        found = (element for name in names for element in description.iterfind(f"{{*}}{name}"))
+        return [element.text.strip() for element in found if element.text]
+
+    return {
+        "md5": "".join(texts("md5_checksum")),
+        "target_lists": texts("default_target_attribute"),
+        "ignored_lists": texts("row_id_attribute", "ignore_attribute"),
+    }
 
 
 class _MovedModuleFinder:

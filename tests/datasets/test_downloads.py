@@ -6,7 +6,7 @@ from dataclasses import replace
 import arff
 import pandas as pd
 import pytest
-from servers import answer, half, silence, trickle
+from servers import answer, half, openml_error, silence, trickle
 
 from luciola import LuciolaError, load_dataset
 from luciola._util.files import checksum
@@ -19,7 +19,7 @@ from luciola.datasets.sources import downloads
 from luciola.datasets.sources.downloads import Downloader
 from luciola.datasets.sources.installed import INSTALLED
 
-BUSY = answer(412, b"<oml:error><oml:code>107</oml:code></oml:error>")
+BUSY = openml_error(107, "Database connection error")
 GATEWAY = answer(504, b"<html>\n<body><h1>504 Gateway Time-out</h1></body>\n</html>")
 IRIS_AT_UCI = "/uci/iris/iris.data"
 
@@ -101,7 +101,11 @@ def test_a_passing_fault_is_tried_again(path, fault, server):
 @pytest.mark.parametrize("damage", [lambda b: b[:-30], lambda b: b[:40] + bytes(60) + b[100:]])
 @pytest.mark.parametrize(
     ("path", "gone"),
-    [("/api/data/61", "/none"), ("/61.pq", "/61.arff"), ("/static/public/53/iris.zip", "/api")],
+    [
+        ("/api/data/61", "/none"),
+        ("/parquet/61.pq", "/61.arff"),
+        ("/static/public/53/iris.zip", "/api"),
+    ],
 )
 def test_a_damaged_file_with_no_checksum_is_tried_again(path, gone, damage, server):
     server.forget(gone)
@@ -115,7 +119,7 @@ def test_a_damaged_file_with_no_checksum_is_tried_again(path, gone, damage, serv
 def test_a_second_stall_ends_the_tries(server):
     server.replies["/61.arff"] = half(server.replies["/61.arff"], then=silence)
     assert load_dataset("iris").source == "OpenML"
-    assert server.requests[1:] == ["/61.arff", "/61.arff", "/61.pq"]
+    assert server.requests[1:] == ["/61.arff", "/61.arff", "/parquet/61.pq"]
 
 
 def test_the_pauses_between_tries_are_taken_in_order(server, monkeypatch):

@@ -1,5 +1,6 @@
 """The built-in sets' real files give the same table from every source."""
 
+import re
 import shutil
 
 import pandas as pd
@@ -9,7 +10,9 @@ from luciola import LuciolaError, load_dataset, make_preprocessor
 from luciola.datasets import loading
 from luciola.datasets.canonical import table_hash
 from luciola.datasets.catalogue import CATALOGUE, MAIN_SETS
+from luciola.datasets.preparation import prepare_dataset
 from luciola.datasets.sources import openml
+from luciola.datasets.sources.downloads import DOWNLOADER
 
 
 def assert_same(one, other):
@@ -43,12 +46,37 @@ def test_every_source_gives_the_same_table(name, server, shared, monkeypatch, tm
         assert_same(dataset, from_folder)
 
 
-def test_a_real_description_is_understood(shared):
+@pytest.mark.parametrize("name", MAIN_SETS)
+def test_openml_gives_the_pinned_hash_and_ucis_arrays(name, server, shared, monkeypatch, tmp_path):
+    entry, number = CATALOGUE[name], CATALOGUE[name].openml_id
+    server.offer_openml(number, next(shared.glob(f"datasets/openml/{number}_*.arff")).read_bytes())
+    monkeypatch.setattr(loading, "INSTALLED", {})
+    table, source = loading.load_table(name, tmp_path / "first", DOWNLOADER)
+    assert (source, table_hash(table)) == ("OpenML", entry.table_hash)
+    server.forget("/none")
+    arrays, info = prepare_dataset(name, None, tmp_path / "second", DOWNLOADER)
+    assert server.requests == [f"/api/data/{number}", f"/{number}.arff"] * 2
+
+    monkeypatch.setenv("LUCIOLA_DATA", str(shared / "datasets/uci"))
+    monkeypatch.setenv("LUCIOLA_OFFLINE", "1")
+    ucis_arrays, ucis_info = prepare_dataset(name, None, tmp_path / "third", DOWNLOADER)
+    assert info == ucis_info
+    for field, array in vars(arrays).items():
+        expected = getattr(ucis_arrays, field)
+        assert (array.dtype, array.shape) == (expected.dtype, expected.shape), field
+        assert array.tobytes() == expected.tobytes(), field
+
+
+def test_a_real_description_is_understood(server, shared):
     files = (shared / "datasets/openml" / name for name in ("61_description.xml", "61_iris.arff"))
     description, text = (file.read_bytes() for file in files)
-    served = openml.OpenmlDownload(description, text)
-    assert (served.targets, served.ignored, served.is_whole()) == (["class"], [], True)
-    assert not openml.OpenmlDownload(description, text[:-1]).is_whole()
+    server.replies["/api/data/61"] = re.sub(
+        rb"https?://[^/]+", server.address.encode(), description
+    )
+    server.replies["/data/v1/download/61/iris.arff"] = text
+    served = openml.download(61, DOWNLOADER)
+    assert (served.content, served.targets, served.ignored) == (text, ["class"], [])
+    assert served.md5 == "ad484452702105cbf3d30f8deaba39a9"
 
 
 @pytest.mark.parametrize("name", MAIN_SETS)

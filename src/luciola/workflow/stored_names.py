@@ -12,6 +12,7 @@ from dataclasses import replace
 from luciola._util.files import checksum
 from luciola.datasets.catalogue import CATALOGUE
 from luciola.datasets.options import ReadOptions
+from luciola.datasets.sources.openml import copy_name
 from luciola.experiments.job import Job
 from luciola.methods import Method
 from luciola.workflow.code_hash import SourceCode, describe
@@ -29,10 +30,10 @@ def set_name(name: str, options: ReadOptions | None, code: SourceCode) -> str:
         files = code.files_of_benchmark_set()
     else:
         # By its content, since an edit may keep a file's size and time.
-        source = options.openml_id or [
-            options.path.suffix,
-            options.sha256 or checksum(options.path),
-        ]
+        if options.openml_id is None:
+            source = [options.path.suffix, options.sha256 or checksum(options.path)]
+        else:
+            source = [copy_name(options.openml_id)]
         files = code.files_of_users_set()
         content = [source, replace(options, file=""), code.versions(files)]
     return f"{_safe(name)}-{short_hash(name, content, code.logic_hash(files & code.package))}"

@@ -2,9 +2,11 @@
 
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeVar
 from urllib.parse import urlsplit
 
 from luciola._util.files import checksum, write
@@ -17,22 +19,28 @@ PAUSES = (0.5, 1.0, 2.0)
 """Seconds before each further try."""
 SKIPPED_FOR = 60.0
 """Seconds for which a dead server is not asked for the next set."""
-_OPENML_BUSY = b"<oml:code>107</oml:code>"
+DAMAGED = "the download is damaged or has a wrong checksum"
+
+_Result = TypeVar("_Result")
 
 
-class _Transient(LuciolaError):
+class Transient(LuciolaError):
     """A failure that another try may not meet."""
 
 
-class _Unreachable(_Transient):
+class DeadServer(LuciolaError):
+    """A failure that any other request to this server would meet too."""
+
+
+class _Unreachable(Transient, DeadServer):
     """No connection could be made."""
 
 
-class _Stalled(_Transient):
+class _Stalled(Transient):
     """The server began to answer, and fell silent."""
 
 
-class _Silent(LuciolaError):
+class _Silent(DeadServer):
     """The server accepted the request and sent nothing."""
 
 
@@ -46,6 +54,19 @@ class Downloader:
 
     def get(self, server: str, url: str, is_right: Callable[[bytes], bool] | None = None) -> bytes:
         """The content at `url`. `server` names who serves it, and `is_right` checks what came."""
+
+        def try_once() -> bytes:
+            content = _request(url)
+            if is_right and not is_right(content):
+                raise Transient(DAMAGED)
+            return content
+
+        with self.asking(server, url):
+            return with_retries(try_once)
+
+    @contextmanager
+    def asking(self, server: str, url: str) -> Iterator[None]:
+        """Guard requests to a server: refuse if offline or it is dead, and note if it proves so."""
         if os.environ.get("LUCIOLA_OFFLINE", "").lower() not in ("", "0", "false", "no"):
             raise LuciolaError("not tried, as LUCIOLA_OFFLINE is set")
         origin = f"{server} {urlsplit(url).netloc}"
@@ -56,38 +77,39 @@ class Downloader:
         if time.time() - since < SKIPPED_FOR:
             raise LuciolaError(cause)
         try:
-            return _with_retries(url, is_right)
-        except (_Unreachable, _Silent) as error:
+            yield
+        except DeadServer as error:
             self._dead[origin] = time.time(), str(error)
             if note:
                 write(note, str(error))
             raise
 
+    def learn_from(self, other: "Downloader") -> None:
+        """Remember the dead servers that a copy in another process has met."""
+        self._dead |= other._dead
+
 
 DOWNLOADER = Downloader()
 
 
-def _with_retries(url: str, is_right: Callable[[bytes], bool] | None) -> bytes:
-    """Request `url`, and try again after each of `PAUSES` while the failure is transient."""
+def with_retries(request: Callable[[], _Result]) -> _Result:
+    """Call `request`, and again after each of `PAUSES` while its failure is transient."""
     import tenacity  # most runs download nothing
 
     has_stalled = False
 
-    def try_once() -> bytes:
+    def try_once() -> _Result:
         nonlocal has_stalled
         try:
-            content = _request(url)
+            return request()
         except _Stalled as error:
             if has_stalled:  # each stall costs `SILENCE` seconds, so the second is the last
                 raise _Silent(f"{error}, twice") from None
             has_stalled = True
             raise
-        if is_right and not is_right(content):
-            raise _Transient("the download is damaged or has a wrong checksum")
-        return content
 
     retrying = tenacity.Retrying(
-        retry=tenacity.retry_if_exception_type(_Transient),
+        retry=tenacity.retry_if_exception_type(Transient),
         stop=tenacity.stop_after_attempt(1 + len(PAUSES)),
         wait=tenacity.wait_chain(*map(tenacity.wait_fixed, PAUSES)),
         reraise=True,
@@ -95,37 +117,52 @@ def _with_retries(url: str, is_right: Callable[[bytes], bool] | None) -> bytes:
     return retrying(try_once)
 
 
-def _request(url: str) -> bytes:
-    """Request `url` once. A failure gets a short message, as the library's run to many lines."""
-    import requests  # most runs download nothing
-    from urllib3.exceptions import MaxRetryError, ReadTimeoutError
+def within_limit(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """Pass on a download's chunks, and stop it when it grows too large."""
+    size = 0
+    for chunk in chunks:
+        size += len(chunk)
+        check_limit("bytes", size, "Use a sample of it.", "The download")
+        yield chunk
 
-    content = bytearray()
+
+def connection_failure(error: object, has_answered: bool) -> LuciolaError:
+    """Return a short error for one of urllib3's, which run to many lines."""
+    from urllib3 import exceptions
+
+    cause = error.reason if isinstance(error, exceptions.MaxRetryError) else error
+    if isinstance(cause, exceptions.SSLError):
+        return _Unreachable("no secure connection; check REQUESTS_CA_BUNDLE")
+    if isinstance(cause, exceptions.ProxyError):
+        return _Unreachable("could not connect through the proxy")
+    if isinstance(cause, exceptions.NewConnectionError):
+        return _Unreachable("could not connect")
+    if isinstance(cause, exceptions.TimeoutError):
+        if has_answered:
+            return _Stalled(f"it stopped sending for {SILENCE:g} s")
+        return _Silent(f"no answer for {SILENCE:g} s")
+    return Transient("the connection broke off")
+
+
+def status_failure(status: int) -> LuciolaError:
+    """Return the error for an HTTP status of 400 or more."""
+    kind = Transient if status >= 500 or status in (408, 429) else LuciolaError
+    return kind(f"it answered HTTP {status}")
+
+
+def _request(url: str) -> bytes:
+    """Request `url` once."""
+    import requests  # most runs download nothing
+    from requests.exceptions import ChunkedEncodingError
+
+    reply = None
     try:
         with requests.get(url, timeout=SILENCE, stream=True) as reply:
-            for chunk in reply.iter_content(1 << 16):
-                content += chunk
-                check_limit("bytes", len(content), "Use a sample of it.", "The download")
-    except requests.Timeout:
-        raise _Silent(f"no answer for {SILENCE:g} s") from None
-    except requests.exceptions.SSLError:
-        raise _Unreachable("no secure connection; check REQUESTS_CA_BUNDLE") from None
-    except requests.exceptions.ProxyError:
-        raise _Unreachable("could not connect through the proxy") from None
-    except (requests.ConnectionError, requests.exceptions.ChunkedEncodingError) as error:
+            if reply.status_code >= 400:
+                raise status_failure(reply.status_code)
+            return b"".join(within_limit(reply.iter_content(1 << 16)))
+    except (requests.Timeout, requests.ConnectionError, ChunkedEncodingError) as error:
         cause = error.args[0] if error.args else None
-        if isinstance(cause, MaxRetryError):
-            raise _Unreachable("could not connect") from None
-        if isinstance(cause, ReadTimeoutError):
-            raise _Stalled(f"it stopped sending for {SILENCE:g} s") from None
-        raise _Transient("the connection broke off") from None
+        raise connection_failure(cause, has_answered=reply is not None) from None
     except requests.RequestException as error:
         raise LuciolaError(f"could not ask for {url} ({type(error).__name__})") from None
-    if reply.status_code >= 400 and _OPENML_BUSY in content:
-        raise _Transient("its database is busy (error 107)")
-    if reply.status_code >= 400:
-        message = f"it answered HTTP {reply.status_code}"
-        if reply.status_code >= 500 or reply.status_code in (408, 429):
-            raise _Transient(message)
-        raise LuciolaError(message)
-    return bytes(content)

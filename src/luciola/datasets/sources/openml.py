@@ -1,31 +1,42 @@
-"""Gets a data set from OpenML: its description, and its ARFF or else its Parquet.
+"""Gets a data set from OpenML, through the `openml` package.
 
-OpenML's own client is not used, since it has no timeout and never rechecks its cache.
+The package runs in a process of its own, `openml_client.py`. It keeps its settings in globals,
+sets up the root logger and has no timeout, and none of that may reach a program that uses Luciola.
 """
 
 import csv
 import hashlib
 import io
+import json
 import os
+import pickle
+import re
+import subprocess
+import sys
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from xml.etree import ElementTree
+from typing import Any
+from urllib.parse import urlsplit
 
-from luciola._util.files import write
+from luciola._util.files import checksum, write
 from luciola.datasets.sources.downloads import Downloader
 from luciola.errors import LuciolaError
+from luciola.migration import upgrade_openml_record
 
-API = "https://www.openml.org/api/v1/xml"
+_MAIN_SERVER = ("", "openml.org", "www.openml.org", "api.openml.org")
 
 
 @dataclass(frozen=True)
 class OpenmlDownload:
-    """What OpenML served for a set: its description, and its ARFF or Parquet file."""
+    """What OpenML served for a set: its ARFF or Parquet file, and what it says of it."""
 
-    description: bytes
-    """OpenML's XML."""
     content: bytes
+    md5: str
+    """The ARFF's checksum, or "" if OpenML gives none."""
+    target_lists: list[str]
+    """Names of columns as OpenML gives them: one text may hold several, with commas between."""
+    ignored_lists: list[str]
 
     @property
     def is_parquet(self) -> bool:
@@ -37,53 +48,63 @@ class OpenmlDownload:
 
     @property
     def targets(self) -> list[str]:
-        return self._columns("default_target_attribute")
+        return _columns(self.target_lists)
 
     @property
     def ignored(self) -> list[str]:
         """The columns that OpenML says are no features."""
-        return self._columns("row_id_attribute") + self._columns("ignore_attribute")
+        return _columns(self.ignored_lists)
 
     def is_whole(self) -> bool:
-        """Whether the file came undamaged: an ARFF has its checksum, and a Parquet can be read."""
+        """Whether the file is undamaged: an ARFF has its checksum, and a Parquet can be read."""
         if self.is_parquet:  # OpenML gives no checksum for it
             import pyarrow.parquet
 
             with suppress(OSError, pyarrow.ArrowException):
                 return pyarrow.parquet.read_table(self.file) is not None
             return False
-        md5 = hashlib.md5(self.content, usedforsecurity=False).hexdigest()
-        return _fields(self.description, "md5_checksum") in ([], [md5])
+        return self.md5 in ("", hashlib.md5(self.content, usedforsecurity=False).hexdigest())
 
-    def _columns(self, name: str) -> list[str]:
-        lists = csv.reader(_fields(self.description, name), skipinitialspace=True)
-        return [column for columns in lists for column in columns]
+
+@dataclass(frozen=True)
+class Order:
+    """What the client's process is asked for."""
+
+    number: int
+    mirror: str
+    """LUCIOLA_OPENML_URL, or "" for the server in the package's settings."""
+    settings: dict[str, Any]
+    """The package's settings in the calling program, if that has imported it."""
+    downloader: Downloader
 
 
 def download(number: int, downloader: Downloader) -> OpenmlDownload:
-    """Download the description of the set with this id, and then its ARFF or else its Parquet."""
-    api = os.environ.get("LUCIOLA_OPENML_URL", API).rstrip("/")
-    description = downloader.get("OpenML", f"{api}/data/{number}", _is_xml)
-    causes = []
-    for kind, field in (("ARFF", "url"), ("Parquet", "parquet_url")):
-        for url in _fields(description, field):
-            try:
-                content = downloader.get(
-                    kind, url, lambda c: OpenmlDownload(description, c).is_whole()
-                )
-                return OpenmlDownload(description, content)
-            except LuciolaError as error:
-                causes.append(f"for the {kind}, {error}")
-    raise LuciolaError(", and ".join(causes) or "its description names no file")
+    """Return the ARFF, or else the Parquet, of the set with this id."""
+    mirror = os.environ.get("LUCIOLA_OPENML_URL", "")
+    settings = _programs_settings()
+    with downloader.asking("OpenML", mirror or settings.get("server", "")):
+        return _run_client(Order(number, mirror, settings, downloader))
+
+
+def copy_name(number: int) -> str:
+    """Return a name for the set with this id, which on another server is another set."""
+    server = _chosen_server()
+    if os.environ.get("LUCIOLA_OPENML_URL") or urlsplit(server).netloc in _MAIN_SERVER:
+        return f"openml-{number}"
+    return f"openml-{number}-{checksum(server)[:8]}"
 
 
 def cached(number: int, cache: Path, downloader: Downloader) -> OpenmlDownload:
-    """Return a user's OpenML set from the cache, downloading it if no whole copy is there."""
-    description_file = cache / f"openml-{number}.xml"
-    content_file = cache / f"openml-{number}.data"
-    with suppress(OSError):
-        served = OpenmlDownload(description_file.read_bytes(), content_file.read_bytes())
-        if _is_xml(served.description) and served.is_whole():
+    """Return a user's OpenML set from Luciola's cache, getting it if no whole copy is there."""
+    record_file = cache / f"{copy_name(number)}.json"
+    content_file = record_file.with_suffix(".data")
+    with suppress(OSError, ValueError, TypeError):
+        if record_file.exists():
+            record = json.loads(record_file.read_bytes())
+        else:
+            record = upgrade_openml_record(record_file.with_suffix(".xml"))
+        served = OpenmlDownload(content_file.read_bytes(), **record)
+        if served.is_whole():
             return served
     try:
         served = download(number, downloader)
@@ -92,19 +113,53 @@ def cached(number: int, cache: Path, downloader: Downloader) -> OpenmlDownload:
             f"It could not be had from OpenML ({error}). Check the id, or download the file from "
             f"https://www.openml.org/d/{number} and name that."
         ) from None
+    record = dict(vars(served))
     with suppress(OSError):  # a cache that cannot be written only costs another download
-        write(content_file, served.content)
-        write(description_file, served.description)
+        write(content_file, record.pop("content"))
+        write(record_file, json.dumps(record))
     return served
 
 
-def _is_xml(description: bytes) -> bool:
-    with suppress(ElementTree.ParseError):
-        return ElementTree.fromstring(description) is not None
-    return False
+def _programs_settings() -> dict[str, Any]:
+    config = getattr(sys.modules.get("openml"), "config", None)
+    return dict(config.get_config_as_dict()) if config else {}
 
 
-def _fields(description: bytes, name: str) -> list[str]:
-    """The text of each element called `name` in OpenML's XML."""
-    found = ElementTree.fromstring(description).iterfind(f"{{*}}{name}")
-    return [element.text.strip() for element in found if element.text]
+def _chosen_server() -> str:
+    """Return the server in the package's settings, or "", without the seconds of importing it.
+
+    This only names copies. Where a request goes, the package decides.
+    """
+    if settings := _programs_settings():
+        return settings["server"]
+    folder = Path("~/.openml")
+    if sys.platform == "linux":
+        folder = Path(os.environ.get("XDG_CONFIG_HOME", "~/.config"), "openml")
+    with suppress(OSError, RuntimeError):
+        text = (folder / "config").expanduser().read_text("utf-8", "replace")
+        return "".join(re.findall(r"(?im)^ *server *[=:] *(\S+)", text))
+    return ""
+
+
+def _run_client(order: Order) -> OpenmlDownload:
+    """Have a new process carry out the order. It goes by a pipe, since it may hold an API key."""
+    # The process imports from where this one does, but a user's openml.py is not the package.
+    folders = [str(folder) for folder in sys.path if not any(Path(folder).glob("openml.py"))]
+    finished = subprocess.run(
+        [sys.executable, "-P", "-m", f"{__name__}_client"],
+        input=pickle.dumps(order),
+        capture_output=True,
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(folders)},
+    )
+    if finished.returncode:
+        last_words = finished.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        raise LuciolaError(f"its client failed: {last_words or f'status {finished.returncode}'}")
+    outcome, downloader = pickle.loads(finished.stdout)
+    order.downloader.learn_from(downloader)
+    if isinstance(outcome, LuciolaError):
+        raise outcome
+    return outcome
+
+
+def _columns(lists: list[str]) -> list[str]:
+    return [column for columns in csv.reader(lists, skipinitialspace=True) for column in columns]
