@@ -18,5 +18,6 @@ def test_the_logistic_learner_has_a_penalty_of_a_tenth():
     assert gradient_of_loss == pytest.approx(-0.1 * model.coef_[0], rel=1e-4)
 
 
-def test_the_hybrid_uses_nothing_that_is_deprecated():
-    assert HybridEnsembleClassifier(random_state=0).fit(X, y).score(X, y) > 0.9
+@pytest.mark.parametrize("learners", [None, "strong"])
+def test_the_hybrid_uses_nothing_that_is_deprecated(learners):
+    assert HybridEnsembleClassifier(learners, cv=2, random_state=0).fit(X, y).score(X, y) > 0.9

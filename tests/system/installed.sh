@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs Luciola from a wheel into a new environment outside the checkout, and uses it there.
 # Then installs it from a git URL, which must give the same files. Both are of the last commit.
-# An argument names the Python to use, such as 3.14. Any warning is an error.
+# An argument names the Python to use, such as 3.14. Warnings are errors.
 set -euo pipefail
 checkout=$(cd "$(dirname "$0")/../.." && pwd)
 python=${1:-$(cat "$checkout/.python-version")}
@@ -42,6 +42,8 @@ env/bin/luciola reproduce --quick --out quick --add hill_climber:HillClimber >lo
 grep -q HillClimber quick/results/quick/tables/cep.tex
 env/bin/python -c "import luciola
 wine = luciola.load_dataset('wine')
+# The quick job leaves this one out.
+luciola.HybridEnsembleClassifier('strong', 'grid', cv=2).fit(wine.data, wine.target)
 wine.data.assign(grape=wine.target).to_csv('wines.csv', sep=';', decimal=',')"
 env/bin/luciola compare wines.csv --target grape --out wines --methods fa,exact,svc --splits 3
 test -s wines/report.html

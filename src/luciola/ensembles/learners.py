@@ -20,17 +20,18 @@ from luciola._util.seeding import seed_names, seeded_copy
 from luciola.errors import LuciolaError, unknown
 
 
-def _logistic() -> LogisticRegression:
+def logistic_regression(C: float = 10) -> LogisticRegression:
+    """An unfitted logistic regression whose L2 penalty has the strength 1 / `C`."""
     # The default solver stops at a point that depends on the processor's rounding.
     model = LogisticRegression(solver="newton-cg", tol=1e-8)
     # scikit-learn 1.10 replaces C with its inverse, alpha. Python 3.11 cannot have that version.
-    penalty = {"alpha": 0.1} if "alpha" in model.get_params() else {"C": 10}
+    penalty = {"alpha": 1 / C} if "alpha" in model.get_params() else {"C": C}
     return model.set_params(**penalty)
 
 
 LEARNERS: dict[str, Callable[[], Any]] = {
     "tree": lambda: DecisionTreeClassifier(min_samples_leaf=3, max_features="sqrt"),
-    "logistic": _logistic,
+    "logistic": logistic_regression,
     "svm": lambda: SVC(C=2),
     # With the default step, 200 epochs of a few hundred rows leave a network half trained.
     "network": lambda: MLPClassifier((32,), alpha=0.1, learning_rate_init=0.02, tol=1e-3),

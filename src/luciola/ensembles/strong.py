@@ -18,7 +18,7 @@ from sklearn.pipeline import make_pipeline
 
 from luciola._util.arrays import Floats
 from luciola.ensembles.kernel_machine import KernelMachine
-from luciola.ensembles.learners import default_learner
+from luciola.ensembles.learners import logistic_regression
 
 MANY_ROWS = 2_000
 """Past this the learners take cheaper forms, which so many rows make up for."""
@@ -71,7 +71,7 @@ def smooth_models(rows: int) -> list[Any]:
     models = [
         KernelMachine("city-block", landmarks),
         KernelMachine("squared", landmarks),
-        default_learner("logistic").set_params(C=3),
+        logistic_regression(C=3),
     ]
     return [make_pipeline(Standardizer(), model) for model in models]
 
