@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import sklearn
 from sklearn.base import clone
 
 from luciola import read_table
@@ -21,6 +22,8 @@ pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.Inconsistent
 
 
 def unpickled(release):
+    if not sklearn.__version__.startswith("1.9."):
+        pytest.skip("scikit-learn 1.9 pickled these, and later versions cannot open its trees")
     return pickle.loads((HERE / f"{release}.pickle").read_bytes())
 
 
