@@ -18,7 +18,7 @@ def main(plan_file: str, log_file: str, step: str, *arguments: str) -> None:
     for descriptor in (1, 2):  # for what compiled libraries and Java print
         os.dup2(log.fileno(), descriptor)
 
-    with exit_on_error():
+    with terminal, exit_on_error():
         # Imports make a great many objects, none of them garbage, and are much of a step's time.
         gc.set_threshold(100_000)
         from luciola.workflow.snakemake.steps import run_step
