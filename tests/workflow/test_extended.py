@@ -55,6 +55,9 @@ def test_the_extended_job_is_accepted_quoted_and_sampled(project):
     assert (project.committed(), project.jobs()) == (committed, jobs)
 
     assert "numbers of the sample agree" in project.snakemake("sample")
+    # From here on, the record is another platform's. That must hide none of the changes below.
+    project.edit("data/recorded/sample.json", '"platform": "', '"platform": "Another ')
+    assert "but for this platform's rounding" in project.in_one_process("check", "extended")
     file = project.root / "data/extended/weka.csv"
     file.write_text(re.sub(r"(sample:weka,iris,weka-vfi,weka,).*", r"\g<1>99", file.read_text()))
     file = project.root / "data/extended/reference.csv"

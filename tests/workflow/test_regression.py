@@ -8,9 +8,14 @@ import pytest
 from one_process import carried_out
 
 from luciola import LuciolaError
+from luciola._util.paths import ROOT
+from luciola.analysis.design import Design
 from luciola.analysis.numbers import Numbers
+from luciola.experiments.predictions import Predictions
 from luciola.studies import all_studies
-from luciola.workflow import regression
+from luciola.workflow import regression, runs
+from luciola.workflow.configuration.settings import resolve
+from luciola.workflow.planning import make_plan
 from luciola.workflow.snakemake.steps import STEPS
 
 
@@ -72,9 +77,9 @@ def test_results_that_are_behind_their_runs_do_not_pass(project):
 
 @pytest.mark.slow
 def test_each_run_is_a_row_with_its_provenance(finished):
-    runs = pd.read_csv(finished / "results/main/runs.csv")
-    assert len(runs) == runs["seed"].nunique() == 2 * 3 * 2
-    assert runs[["data_hash", "numba_version", "scikit-learn_version", "cep"]].notna().all().all()
+    rows = pd.read_csv(finished / "results/main/runs.csv")
+    assert len(rows) == rows["seed"].nunique() == 2 * 3 * 2
+    assert rows[["data_hash", "numba_version", "scikit-learn_version", "cep"]].notna().all().all()
 
 
 @pytest.mark.slow
@@ -102,3 +107,65 @@ def test_more_splits_keep_the_work_done_and_the_committed_tables(project):
     assert jobs.items() <= project.jobs().items()
     assert len(pd.read_csv(project.root / "results/custom/runs.csv")) == 2 * 3 * 20
     assert project.committed() == before
+
+
+@pytest.mark.slow
+def test_another_platforms_rounding_passes_and_is_explained(project, monkeypatch):
+    project.configure(methods=["fa", "pso", "exact", "svc"])
+    plan = carried_out()
+    regression.accept(plan)
+    assert "on the platform that recorded them" in regression.check(plan)
+
+    # One test row of one run gets another class.
+    job = next(name for name in plan.jobs if "/svc/" in name)
+    rows = runs.stored_rows(plan, job)
+    answers = Predictions.unpack(rows[0]["predictions"])
+    row = (answers.tested & (answers.predicted == answers.truth)).argmax()
+    answers.predicted[row] = (answers.truth[row] + 1) % 3
+    rows[0]["predictions"] = answers.pack()
+    with monkeypatch.context() as patch:
+        patch.setattr(runs, "rows_of", lambda *_: rows)
+        runs.store_job(plan, job)
+    plan = carried_out()
+    with pytest.raises(LuciolaError, match="changed: cep,iris,svc,mean"):
+        regression.check(plan)
+
+    monkeypatch.setattr("platform.machine", lambda: "another")
+    assert "svc in main differs in 1 of 4 runs: iris split 0 (1 test row)" in regression.check(plan)
+    assert "That is this platform's rounding" in STEPS["publish"](plan)
+    assert "agree" in regression.check(plan)
+
+    # What follows from the runs, and our own methods' numbers, are still exact.
+    reported = Path("data/reported.csv").read_text()
+    for key in ("cep,iris,svc,mean", "cep,iris,exact,mean"):
+        value = float(re.search(f"\n{key},(.*)", reported)[1])
+        edited = re.sub(f"\n{key},.*", f"\n{key},{value + 1e-4}", reported)
+        Path("data/reported.csv").write_text(edited)
+        with pytest.raises(LuciolaError, match=f"changed: {key}"):
+            regression.check(plan)
+        assert "does not explain" in regression.why_rewritten(plan, ["tables/cep.csv"])
+
+
+def test_a_verdict_that_rounding_would_turn_fails(tmp_path):
+    plan = make_plan(resolve({}), tmp_path, tmp_path)
+    arguments = [plan.study("ablation")], Design(plan.settings, plan.methods)
+    reported = Numbers.read(ROOT / "data/reported.csv")
+    assert not regression.changed_verdicts(reported, reported, *arguments)
+    turned = {
+        key: {"p": 1.0, "high": 9.0}.get(key[3], value) if key[0].startswith("claim:") else value
+        for key, value in reported.items()
+    }
+    lines = regression.changed_verdicts(Numbers(turned), reported, *arguments)
+    assert lines
+    assert all(line.endswith("is undecided") for line in lines)
+
+
+def test_the_sample_goes_without_minionpy_and_the_extended_job_does_not(tmp_path, monkeypatch):
+    monkeypatch.setattr("luciola.methods.find_spec", lambda name: None)
+    studies = [all_studies()["baselines"]]
+    plan = make_plan(resolve({}), tmp_path, tmp_path, studies=studies, sample=True)
+    methods = {job.split("/")[1] for job in plan.sample_jobs["baselines"]}
+    assert not plan.prevented
+    assert {"de", "cma-es", "l-shade"} & methods == {"de", "cma-es"}
+    plan = make_plan(resolve({}), tmp_path, tmp_path, studies=studies, extended=True)
+    assert "pip install minionpy" in plan.prevented["baselines"]

@@ -145,6 +145,10 @@ class Study:
         exhibits = [with_metric(exhibit, metric) for exhibit in self.exhibits]
         return replace(study, measures=[*self.measures, metric], exhibits=exhibits, main_text=shown)
 
+    def absent_methods(self, design: Design) -> list[Method]:
+        """Return those of its methods whose library is not installed."""
+        return [m for e in self.experiments for m in e.methods(design) if not m.is_installed]
+
     def all_claims(self, design: Design) -> list[Claim]:
         """Return its claims under this design, in the design's metric if it follows that."""
         claims = list(self.claims(self.design_for(design)))

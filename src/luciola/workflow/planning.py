@@ -105,7 +105,10 @@ class _Planner:
         """Add a study that is run by the extended job, quoted by the main one, or sampled."""
         plan = self._plan
         if plan.is_extended or sample:
-            if requirement := study.missing_requirement():
+            # The sample can go without an optional library's method; the reported numbers cannot.
+            design = Design(plan.settings, plan.methods)
+            goes_without = not plan.is_extended and study.absent_methods(design)
+            if not goes_without and (requirement := study.missing_requirement()):
                 plan.prevented[study.name] = requirement
             else:
                 if plan.is_extended:
@@ -141,6 +144,8 @@ class _Planner:
         for experiment in study.experiments:
             for job in _unbatched_jobs(experiment, design, sets):
                 if is_sample:
+                    if not all(method.is_installed for method in job.methods):
+                        continue
                     job = replace(job, end_split=1)
                 if experiment.after:
                     (earlier,) = _unbatched_jobs(experiment.after, design, job.datasets)

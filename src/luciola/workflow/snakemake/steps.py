@@ -4,6 +4,7 @@ import pickle
 from collections.abc import Callable
 from pathlib import Path
 
+from luciola._util.files import holds
 from luciola._util.output_folder import OutputFolder
 from luciola.datasets.sources.downloads import Downloader
 from luciola.errors import LuciolaError
@@ -59,10 +60,16 @@ def _write_exhibit(plan: Plan, path: str) -> None:
         OutputFolder(plan.folder).write(name, content)
 
 
-def _publish(plan: Plan) -> None:
+def _publish(plan: Plan) -> str | None:
     stages.require_success(plan)
-    if plan.is_main_job and not plan.design().missing:
-        publish.publish(publish.files_to_publish(plan))
+    if not plan.is_main_job or plan.design().missing:
+        return None
+    files = publish.files_to_publish(plan)
+    rewritten = [name for name, content in files.items() if not holds(Path(name), content)]
+    publish.publish(files)
+    return (
+        regression.why_rewritten(plan, rewritten) if rewritten and publish.is_checkout() else None
+    )
 
 
 STEPS: dict[str, Callable[..., str | None]] = {
