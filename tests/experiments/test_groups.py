@@ -155,6 +155,28 @@ def test_copies_are_found_however_few_and_whatever_their_labels():
     assert copies_found(combinations, is_rare, range(256)) == 256
 
 
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("minority", [5, 12, 85])
+def test_an_oversampled_class_is_found_among_categories(minority, seed):
+    rng = np.random.default_rng(seed)
+    rows = 200 + minority
+    data = np.column_stack([rng.binomial(most, 0.3, rows) for most in (5, 2, 6, 3, 1, 2, 1, 4, 1)])
+    target = np.arange(rows) < minority
+    assert pd.DataFrame(data).duplicated().any()
+    assert copies_found(data, target) == 0
+    assert copies_found(data, target, rng.choice(minority, 200 - minority)) >= 200 - minority
+
+
+@pytest.mark.parametrize("sizes", [(200, 200), (300, 60), (60, 300)])
+def test_a_tight_class_is_not_taken_for_an_oversampled_one(sizes):
+    rng = np.random.default_rng(0)
+    loose = rng.integers(3, size=(sizes[0], 8))
+    near_one_row = rng.random((sizes[1], 8)) < 0.1
+    all_of_eight_rows = rng.integers(2, size=(sizes[1], 8)) * (np.arange(8) < 3)
+    for tight in (near_one_row, all_of_eight_rows):
+        assert copies_found(np.r_[loose, tight], np.repeat([0, 1], sizes)) == 0
+
+
 @pytest.mark.usefixtures("all_sets")
 @pytest.mark.parametrize("name", ["zoo", "haberman", "cancer-int", "blood"])
 def test_real_sets_of_few_values_have_copies_only_once_doubled(name):

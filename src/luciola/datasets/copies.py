@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.special import pdtrc
+from scipy.special import bdtrc, pdtrc
 
 from luciola._util.arrays import Flags, Floats, Ints
 
@@ -11,8 +11,12 @@ _LEVEL = 1e-3
 """How improbable the repeats must be, for a test to call them copies."""
 _MARGIN = 3
 """Chance is allowed this many times the repeats that we estimate for it."""
+_CLASS_MARGIN = 2
+"""The same for an estimate from a class's own rows, which already allows for a tight class."""
 _ENOUGH_ROWS = 30
 """Among so many rows, a pattern is no accident."""
+_FEWEST_KINDS = 4
+"""Fewer distinct rows say nothing of a class's spread."""
 _JUDGED_ROWS = 200
 _COMPARED_CELLS = 300_000
 _NEIGHBOURS = 5
@@ -31,16 +35,22 @@ def find_copies(values: Floats, labels: Ints, hashes: Ints) -> Flags:
     if counts.max() == 1:
         return np.zeros(len(values), dtype=np.bool_)
     chance = _Chance(values, first)
-    parts = [np.arange(len(first)), *(np.unique(kinds[labels == c]) for c in np.unique(labels))]
-    has_copies = _is_multiplied(counts, kinds, labels) or any(
-        _lacks_triples(counts[part])
-        or _rare_rows_repeat(chance, counts, part)
-        or _share_defies_chance(chance, counts, part)
-        for part in parts
+    classes = [np.unique(kinds[labels == c], return_counts=True) for c in np.unique(labels)]
+    added = _topping_up(chance, classes, len(first))
+    has_copies = (
+        added.any()
+        or _is_multiplied(counts, kinds, labels)
+        or any(
+            _lacks_triples(counts[part])
+            or _rare_rows_repeat(chance, counts, part)
+            or _share_defies_chance(chance, counts, part)
+            for part in [np.arange(len(first)), *(part for part, _ in classes)]
+        )
+        or any(_is_oversampled(chance, part, times, len(first)) for part, times in classes)
     )
     is_copied = (counts > 1) & has_copies
     # A common row, such as one of zeros, is still no copy, and as one group would upset each split.
-    for kind in np.flatnonzero(is_copied & (counts > max(_ENOUGH_ROWS, len(values) / 10))):
+    for kind in np.flatnonzero(is_copied & (counts - added > max(_ENOUGH_ROWS, len(values) / 10))):
         is_copied[kind] = _MARGIN * chance.of(int(kind)) < 1
     return is_copied[kinds]
 
@@ -125,8 +135,46 @@ def _share_defies_chance(chance: "_Chance", counts: Ints, part: Ints) -> bool:
     return repeated > len(part) / 10 and _is_improbable(repeated, max(allowed, len(part) / 10))
 
 
+def _is_oversampled(chance: "_Chance", part: Ints, counts: Ints, distinct: int) -> bool:
+    """Whether the less typical half of a class repeats far more than the class's spread explains.
+
+    Chance repeats a class's typical rows, while oversampling takes any row alike. `part` holds the
+    class's kinds, and `counts` how often the class has each.
+    """
+    # Around a row that dwarfs the others, chance gives more repeats than distinct rows can show.
+    if (counts > 1).mean() <= 0.1 or counts.max() > _ENOUGH_ROWS * np.median(counts):
+        return False
+    own = chance.within(part)
+    judged = _judged(np.arange(len(part)), part, distinct)
+    atypical = np.array(sorted(judged, key=own.of)[: (len(judged) + 1) // 2])
+    allowed = max(0.1, own.mean(atypical, _CLASS_MARGIN), chance.mean(part[atypical]))
+    return bool(bdtrc((counts[atypical] > 1).sum() - 1, len(atypical), allowed) < _LEVEL)
+
+
+def _topping_up(chance: "_Chance", classes: list[tuple[Ints, Ints]], distinct: int) -> Ints:
+    """Count, for each kind, the copies that make a class exactly as large as the largest.
+
+    Such a class may have too few kinds for `_is_oversampled`. They are scattered and all repeat,
+    while most kinds of a class of the same size come once. `classes` holds each class's kinds, and
+    how often it has each.
+    """
+    added = np.zeros(distinct, dtype=np.int64)
+    size = max(counts.sum() for _, counts in classes)
+    largest = [(part, counts) for part, counts in classes if counts.sum() == size]
+    if size <= _ENOUGH_ROWS or not any(
+        np.median(counts) == 1 and _MARGIN * len(part) > size for part, counts in largest
+    ):
+        return added
+    for part, counts in largest:
+        if counts.min() > 1 and len(part) >= _FEWEST_KINDS:
+            judged = np.arange(min(len(part), _ENOUGH_ROWS))
+            if _CLASS_MARGIN * chance.within(part).mean(judged) < 1:
+                added[part] += counts - 1
+    return added
+
+
 class _Chance:
-    """Estimates how many equals a row would have by chance, from the table's other distinct rows.
+    """Estimates how many equals a row would have by chance, from the other `distinct` rows.
 
     A near neighbour divides the columns in two: those where it agrees with the row, and the rest.
     Taking the two parts to be independent gives an estimate that allows for columns that go
@@ -153,6 +201,10 @@ class _Chance:
     def mean(self, kinds: Ints, times: float = 1) -> float:
         """Return the share of these rows that chance, or `times` as much, would repeat."""
         return float(np.mean([min(1, times * self.of(kind)) for kind in kinds]))
+
+    def within(self, part: Ints) -> "_Chance":
+        """Return the estimates from these kinds alone, which it numbers anew from 0."""
+        return _Chance(self._values, self._distinct[part])
 
     def _variables(self, rows: Floats) -> Floats:
         """Return the rows with each run of one-hot columns as one column."""
