@@ -49,9 +49,10 @@ def independent():
 @pytest.fixture(scope="session")
 def set_files():
     """The folder with the sets' own files, in uci/, clustering/ and wider/."""
-    for folder in (SHARED / "datasets", DOWNLOADED):
-        if folder.is_dir():
-            return folder
+    if (SHARED / "datasets").is_dir():
+        return SHARED / "datasets"
+    if (DOWNLOADED / "complete").is_file():
+        return DOWNLOADED
     pytest.skip("needs the sets' files; run `python tests/set_files.py`")
 
 

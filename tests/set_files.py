@@ -12,9 +12,11 @@ from luciola._util.files import checksum, write
 from luciola.datasets.catalogue import CATALOGUE, MAIN_SETS
 from luciola.datasets.sources import uci
 from luciola.datasets.sources.downloads import DOWNLOADER
+from luciola.errors import exit_on_error
 
 ROOT = Path(__file__).resolve().parents[1]
 DOWNLOADED = ROOT / "data/downloads/for-tests"
+COMPLETE = DOWNLOADED / "complete"
 
 
 def pinned_files():
@@ -41,5 +43,7 @@ def download(folder, address, sha256):
 
 
 if __name__ == "__main__":
-    for pinned in pinned_files():
-        download(*pinned)
+    with exit_on_error():
+        for pinned in pinned_files():
+            download(*pinned)
+        write(COMPLETE, "")

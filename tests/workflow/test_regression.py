@@ -135,6 +135,8 @@ def test_another_platforms_rounding_passes_and_is_explained(project, monkeypatch
     assert "That is this platform's rounding" in STEPS["publish"](plan)
     assert "agree" in regression.check(plan)
 
+    assert "no rounding" in regression.why_rewritten(plan, {"tables/cep.csv": b"another layout"})
+
     # What follows from the runs, and our own methods' numbers, are still exact.
     reported = Path("data/reported.csv").read_text()
     for key in ("cep,iris,svc,mean", "cep,iris,exact,mean"):
@@ -143,7 +145,7 @@ def test_another_platforms_rounding_passes_and_is_explained(project, monkeypatch
         Path("data/reported.csv").write_text(edited)
         with pytest.raises(LuciolaError, match=f"changed: {key}"):
             regression.check(plan)
-        assert "does not explain" in regression.why_rewritten(plan, ["tables/cep.csv"])
+        assert "does not explain" in regression.why_rewritten(plan, {"tables/cep.csv": b""})
 
 
 def test_a_verdict_that_rounding_would_turn_fails(tmp_path):

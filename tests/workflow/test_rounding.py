@@ -77,6 +77,15 @@ def test_the_allowance_ends_at_its_rows_and_at_its_runs(svc):
     assert "rounding explains" in elsewhere(with_more_errors(svc, 1, runs + 1), svc).changed[0]
 
 
+def test_a_change_on_one_set_of_many_fails(svc):
+    iris = svc[svc["dataset"] == "iris"]
+    sets = pd.concat([iris.assign(dataset=f"set {n}") for n in range(13)], ignore_index=True)
+    recorded = sets.assign(method="hybrid")
+    assert not elsewhere(with_more_errors(recorded, 1, 9), recorded).changed
+    (line,) = elsewhere(with_more_errors(recorded, 1, 10), recorded).changed
+    assert "10 of 30 runs on set 0" in line
+
+
 @pytest.mark.parametrize(
     ("change", "message"), [({"C": 1.5}, "rounding explains"), ({"seed": 2012}, "other seeds")]
 )

@@ -90,8 +90,11 @@ def accept(plan: Plan) -> str:
     return f"Rewrote {', '.join(map(str, files))}, and the tables, figures and README."
 
 
-def why_rewritten(plan: Plan, names: Sequence[str]) -> str | None:
-    """Say why the main job has changed these committed files, if this is another platform."""
+def why_rewritten(plan: Plan, before: Mapping[str, bytes]) -> str | None:
+    """Say why the main job has changed some committed files, if this is another platform.
+
+    `before` has what each of them held.
+    """
     try:
         if not any(runs.is_other_platform for runs in _recorded_parts(plan)):
             return None
@@ -100,12 +103,20 @@ def why_rewritten(plan: Plan, names: Sequence[str]) -> str | None:
         return None
     if problems:
         reason = "Rounding does not explain all of that; `snakemake check` names the differences."
+    elif edited := _not_from_reported(plan, before):
+        reason = f"{edited[0]} is laid out otherwise than it was, which is no rounding; commit it."
     else:
         reason = (
             "That is this platform's rounding, or its drawing of the figures. No verdict has "
             "changed, so there is nothing to commit."
         )
-    return "\n".join([*notes, f"{len(names)} committed file(s) now differ. {reason}"])
+    return "\n".join([*notes, f"{len(before)} committed file(s) now differ. {reason}"])
+
+
+def _not_from_reported(plan: Plan, files: Mapping[str, bytes]) -> list[str]:
+    """Return the tables, or README, among the files that the reported numbers would not give."""
+    expected = _files_from(_reported_numbers(plan), plan.studies, plan.design(REPORT))
+    return [name for name, content in files.items() if expected.get(name, content) != content]
 
 
 def differences(computed: Numbers, reported: Numbers, studies: Iterable[Study]) -> list[str]:
@@ -155,10 +166,7 @@ def stale_files(
     A file may instead hold what `also_right` has under its name.
     """
     try:
-        expected = report_contents.table_files(
-            report_contents.all_tables(studies, reported, design)
-        )
-        expected |= readme_with(report_contents.readme_blocks(studies, reported, design))
+        expected = _files_from(reported, studies, design)
     except KeyError as error:
         return [f"stale: the tables need {error}, which the reported numbers lack"]
     lines = [
@@ -169,6 +177,12 @@ def stale_files(
     present = {path.as_posix() for path in Path().glob("tables/[!.]*")}
     strays = sorted(present - expected.keys())
     return lines + [f"stale: {name} is none of the tables; move it" for name in strays]
+
+
+def _files_from(numbers: Numbers, studies: list[Study], design: Design) -> dict[str, bytes]:
+    """Return the tables and the README as these numbers give them."""
+    tables = report_contents.table_files(report_contents.all_tables(studies, numbers, design))
+    return tables | readme_with(report_contents.readme_blocks(studies, numbers, design))
 
 
 def require_main_job(plan: Plan, stage: str = PLAN) -> None:
@@ -293,4 +307,6 @@ def _how(notes: list[str]) -> str:
 def _require_none(problems: list[str], notes: list[str], target: str) -> None:
     if problems:
         cure = f"If that is intended, run `snakemake --cores 8 {target}` and commit the result."
+        if notes:
+            cure += " Do so on the recording platform, or this one takes its place."
         raise LuciolaError("\n".join([f"{len(problems)} difference(s):", *problems, *notes, cure]))

@@ -16,8 +16,12 @@ ROWS = 8
 SHARE_OF_ROWS = 0.05
 """Or this share of them, where that is more. The training rows may differ in proportion."""
 RUNS = 2
-SHARE_OF_RUNS = 0.1
+SHARE_OF_RUNS = 0.02
 """Of a method's runs in one experiment, `RUNS` and this share may differ at all."""
+SHARE_OF_VOTES = 0.1
+"""In its place for a hybrid or a vote, whose search for weights turns on the last bits."""
+SHARE_ON_ONE_SET = 0.25
+"""Of its runs on one set, `RUNS` and this share may. Rounding is spread over the sets."""
 GAP_FACTOR = 100
 """How far a gap may move, for an optimizer that draws other random numbers on another platform."""
 _DRAWN_BY_SCIKIT_LEARN = "hybrid-strong"
@@ -46,7 +50,7 @@ def compare(runs: pd.DataFrame, record: Record, *, exactly: bool) -> Comparison:
     ours = Record.of(runs, record.platform).series
     totals = Counter[str]()
     differing: dict[str, list[str]] = defaultdict(list)
-    redrawn = set()
+    redrawn, votes = set(), set()
     has_other_version = f"scikit-learn {version('scikit-learn')}" not in record.platform.split(", ")
     for key, rows in by_series(runs).items():
         experiment, method, dataset = key
@@ -58,8 +62,11 @@ def compare(runs: pd.DataFrame, record: Record, *, exactly: bool) -> Comparison:
             )
             continue
         totals[name] += len(rows)
+        on_other_sets = len(differing.get(name, []))
         for run in rows.itertuples():
             new, old = ours[key].outcomes[run.split], recorded.outcomes[run.split]
+            if method.startswith("hybrid") or new.value is not None:
+                votes.add(name)
             if has_gap(run):
                 redrawn.add(name)
             elif has_other_version and method == _DRAWN_BY_SCIKIT_LEARN:
@@ -71,10 +78,18 @@ def compare(runs: pd.DataFrame, record: Record, *, exactly: bool) -> Comparison:
                 differing[name].append(where)
             elif size:
                 comparison.changed.append(f"changed: {name} differs too much on {where}")
+        here = len(differing.get(name, [])) - on_other_sets
+        allowed = RUNS + int(SHARE_ON_ONE_SET * len(rows))
+        if here > allowed and not (exactly or name in redrawn):
+            comparison.changed.append(
+                f"changed: {name} differs in {here} of {len(rows)} runs on {dataset}, where "
+                f"rounding explains {allowed}"
+            )
 
     for name, places in differing.items():
         line = f"{name} differs in {len(places)} of {totals[name]} runs"
-        allowed = totals[name] if name in redrawn else RUNS + int(SHARE_OF_RUNS * totals[name])
+        share = SHARE_OF_VOTES if name in votes else SHARE_OF_RUNS
+        allowed = totals[name] if name in redrawn else RUNS + int(share * totals[name])
         if exactly:
             comparison.changed.append(f"changed: {line}: {_first_few(places)}")
         elif len(places) > allowed:

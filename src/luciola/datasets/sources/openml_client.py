@@ -6,7 +6,10 @@ limit on size, a lock, and a check of what it has cached.
 
 import os
 import pickle
+import re
+import signal
 import sys
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
@@ -160,6 +163,7 @@ def _in_short(error: Exception, status: int | None) -> LuciolaError:
         if getattr(error, "code", None) == _BUSY:
             return Transient(f"its database is busy (error {_BUSY})")
         words = " ".join(error.message.removesuffix(" - None").split())
+        words = re.sub(r"api_key=\w+", "api_key=...", words)  # a server may quote the request
         return LuciolaError(f'it answered "{words[:200]}"')
     if isinstance(error, exceptions.OpenMLNotAuthorizedError):
         return LuciolaError("it refused the API key in the openml package's settings")
@@ -229,8 +233,17 @@ def _taking_turns(folder: Path) -> Iterator[None]:
             raise
 
 
+def _stop_when_orphaned(parent: int) -> None:
+    """Interrupt the download once the process that asked for it has gone, to free the lock."""
+    while os.getppid() == parent:
+        time.sleep(0.5)
+    os.kill(os.getpid(), signal.SIGTERM)
+
+
 def main() -> None:
     """Read an order from standard input, and write its outcome to standard output."""
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # which removes the scratch folder
+    threading.Thread(target=_stop_when_orphaned, args=[os.getppid()], daemon=True).start()
     order = pickle.load(sys.stdin.buffer)
     outcome: OpenmlDownload | LuciolaError
     with redirect_stdout(sys.stderr):

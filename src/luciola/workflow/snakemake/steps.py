@@ -65,7 +65,11 @@ def _publish(plan: Plan) -> str | None:
     if not plan.is_main_job or plan.design().missing:
         return None
     files = publish.files_to_publish(plan)
-    rewritten = [name for name, content in files.items() if not holds(Path(name), content)]
+    rewritten = {
+        name: Path(name).read_bytes() if Path(name).is_file() else b""
+        for name, content in files.items()
+        if not holds(Path(name), content)
+    }
     publish.publish(files)
     return (
         regression.why_rewritten(plan, rewritten) if rewritten and publish.is_checkout() else None
