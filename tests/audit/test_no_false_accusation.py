@@ -143,7 +143,7 @@ def test_a_mean_is_not_judged_as_one_run(audited):
     found = audited(INPUTS / "mean_of_30.csv", "--measure", "accuracy")
     assert list(found["finding"]) == ["rare", "ordinary"]
     table = "Set,Mean,Best\nIris,97.5,100\nBalance,97.0,"
-    found = audited(table, "--measure", "accuracy")
+    found = audited(table, "--measure", "accuracy", "--replace")
     assert list(found["finding"]) == ["undecided", "ordinary", "rare"]
     assert "--runs" in found["evidence"][0]
     assert audited(table, "--measure", "accuracy", "--runs", 100)["finding"][0] == "rare"
@@ -202,7 +202,9 @@ def test_the_error_of_clusters_matched_to_classes(audited, all_sets):
     found = audited(INPUTS / "cluster_error.csv", "--measure", "cluster-error")
     # No start reaches glass's 36.51 one to one, but a sixth of Cooper's do by the commonest class.
     assert list(found["finding"]) == ["ordinary"] * 5 + ["other reading"]
-    found = audited("Set,K-means\nGlass,41.59\nCMC,54.38", "--measure", "cluster-error")
+    found = audited(
+        "Set,K-means\nGlass,41.59\nCMC,54.38", "--measure", "cluster-error", "--replace"
+    )
     assert list(found["finding"]) == ["other reading"] * 2
     assert "commonest class" in found["reading"][0]
 

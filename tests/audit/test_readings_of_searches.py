@@ -59,6 +59,7 @@ def findings(lines, reading):
 
 @seeded
 @given(st.one_of(tables([]), tables(["k-means"])))
+@pytest.mark.filterwarnings("ignore:.*clusters (is|are) empty")
 def test_no_true_result_is_impossible_under_any_reading(table):
     _, lines = table
     for reading in READINGS:

@@ -3,6 +3,7 @@
 import re
 import shutil
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -62,7 +63,7 @@ def test_openml_gives_the_pinned_hash_and_ucis_arrays(name, server, shared, monk
     ucis_arrays, ucis_info = prepare_dataset(name, None, tmp_path / "third", DOWNLOADER)
     assert info == ucis_info
     for field, array in vars(arrays).items():
-        expected = getattr(ucis_arrays, field)
+        array, expected = np.asarray(array), np.asarray(getattr(ucis_arrays, field))
         assert (array.dtype, array.shape) == (expected.dtype, expected.shape), field
         assert array.tobytes() == expected.tobytes(), field
 

@@ -1,8 +1,8 @@
 """Reads a user's file into features and labels, and says how it did."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pandas as pd
@@ -28,7 +28,7 @@ class Layout:
     names: list[str]
     styles: dict[str, Style]
     delimiter: str | None = None
-    headings: list[str] = field(default_factory=list)
+    headings: Sequence[str] = ()
     """The names as they are written, which may repeat."""
     hides_percentages: bool = False
 
