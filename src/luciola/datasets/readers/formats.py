@@ -31,6 +31,7 @@ from luciola.datasets.sources.cache import cache_folder
 from luciola.datasets.sources.downloads import DOWNLOADER
 from luciola.errors import LuciolaError
 
+_PARQUET = (".parquet", ".pq")
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _UNPACKERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _UNREAD = {
@@ -47,17 +48,23 @@ def read_sheet(options: ReadOptions, cache: Path | None = None, known: Sequence[
     """
     if options.openml_id is not None:
         served = openml.cached(options.openml_id, cache_folder(cache), DOWNLOADER)
-        sheet = _from_bytes(served.content, ".pq" if served.is_parquet else ".arff", options, known)
         if served.is_parquet:
+            sheet = _from_parquet(served.content, options)
             sheet.notes.append("from OpenML, which gives no checksum for it")
         else:
+            sheet = _from_text(*decode(served.content, options.encoding), ".arff", options, known)
             sheet.notes.append("from OpenML")
         sheet.target = served.targets[0] if len(served.targets) == 1 else None
         sheet.ignored |= dict.fromkeys(served.ignored, "OpenML marks it so")
         return sheet
     path = Path(options.file)
     check_file(path)
-    return _from_bytes(*unpacked(path), options, known)
+    data, suffix = unpacked(path)
+    if _is_text(data, suffix):
+        text, encoding = decode(data, options.encoding)
+        del data  # which is as large as the text
+        return _from_text(text, encoding, suffix, options, known)
+    return _from_bytes(data, suffix, options, known)
 
 
 def unpacked(path: Path) -> tuple[bytes, str]:
@@ -83,23 +90,33 @@ def unpacked(path: Path) -> tuple[bytes, str]:
     return data, Path(inner).suffix.lower()
 
 
+def _is_text(data: bytes, suffix: str) -> bool:
+    if suffix == ".mat":  # MATLAB's `save -ascii` writes text
+        return bool(data) and b"\0" not in data
+    return bool(data) and suffix not in (*_UNREAD, *_PARQUET, *_WORKBOOKS)
+
+
 def _from_bytes(data: bytes, suffix: str, options: ReadOptions, known: Sequence[str]) -> Sheet:
-    """Parse a file's content in the format that its suffix, or else its text, shows."""
+    """Parse a file that is not text, in the format that its suffix shows."""
     if not data:
         raise LuciolaError("The file is empty; it needs rows.")
     if suffix in _UNREAD:
         raise LuciolaError(f"Luciola does not read the {_UNREAD[suffix]} format; {SAVE_AS}.")
-    if suffix in (".parquet", ".pq"):
+    if suffix in _PARQUET:
         return _from_parquet(data, options)
     if suffix in _WORKBOOKS:
         from luciola.datasets.readers.workbook import read_workbook
 
         return read_workbook(data, options, known)
-    if suffix == ".mat" and b"\0" in data:  # MATLAB's `save -ascii` writes text
-        from luciola.datasets.readers.matlab import read_matlab
+    from luciola.datasets.readers.matlab import read_matlab
 
-        return read_matlab(data, options)
-    text, encoding = decode(data, options.encoding)
+    return read_matlab(data, options)
+
+
+def _from_text(
+    text: str, encoding: str, suffix: str, options: ReadOptions, known: Sequence[str]
+) -> Sheet:
+    """Parse text as ARFF, as LIBSVM, or as separated cells."""
     if suffix == ".arff" or is_arff(lines_of(text)):
         height = sum(line.strip()[:1] not in ("", "%") for line in lines_of(text))
         sheet = read_arff(lines_of(text), height, len(options.drop))

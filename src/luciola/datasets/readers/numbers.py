@@ -102,11 +102,17 @@ def read_numbers(
     with ThreadPoolExecutor(pyarrow.cpu_count()) as pool:
         cast = pool.map(lambda column: plain_numbers(column, options), columns.values())
         plain = {name: v for name, v in zip(columns, cast, strict=True) if v is not None}
+        rest = {name: column for name, column in columns.items() if name not in plain}
+        cast = pool.map(lambda column: _plain_but_for_commas(column, options), rest.values())
+        with_commas = {name: v for name, v in zip(rest, cast, strict=True) if v is not None}
     others = {
-        n: _written(c, insisted.get(n), options) for n, c in columns.items() if n not in plain
+        name: _written(column, insisted.get(name), options)
+        for name, column in rest.items()
+        if name not in with_commas
     }
     written = {name: found for name, found in others.items() if found}
     proved = {name: found.proved_marks for name, found in written.items()}
+    proved |= {name: {","} for name in with_commas}
     marks = {options.decimal, *(style.decimal for style in insisted.values())}.union(
         *proved.values()
     )
@@ -120,6 +126,7 @@ def read_numbers(
     # Between commas a quoted "1,2" may be a list, which says nothing of other columns.
     proved_in_file = {mark for marks in proved.values() for mark in marks if mark != delimiter}
     found_columns = {name: NumberColumn(values, Style(".", "")) for name, values in plain.items()}
+    found_columns |= {name: NumberColumn(v, Style(",", "")) for name, v in with_commas.items()}
     for name, found in written.items():
         inherited = None if proved[name] else insisted.get(name, Style()).decimal
         mark = (
@@ -159,6 +166,17 @@ def plain_numbers(column: pd.Series, options: ReadOptions) -> pd.Series | None:
         return filled.astype(float) if set(map(type, filled)) == {float} else None
     values = _cast(column)
     return values if values is not None else _cast(cells.tidy(column, options))
+
+
+def _plain_but_for_commas(column: pd.Series, options: ReadOptions) -> pd.Series | None:
+    """The column as floats, if its first cells prove a decimal comma and it is otherwise plain."""
+    if options.decimal == "." or not _is_text(column):
+        return None
+    first = cells.as_text(column[:100])
+    is_proved = (_fits(first, ",") & ~_fits(first, ".")).any()
+    if not is_proved or column.str.contains(".", regex=False).any():
+        return None
+    return plain_numbers(column.str.replace(",", ".", regex=False), options)
 
 
 def _cast(text: pd.Series) -> pd.Series | None:

@@ -3,7 +3,7 @@
 import io
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from statistics import mode
 
@@ -89,7 +89,9 @@ def _possible_separators(text: str, given: str | None, known: Sequence[str]) -> 
         return [delimiter]
     is_in_most_lines = sum(delimiter in line for line in top) >= len(top) / 2
     if delimiter == "\t" or not is_in_most_lines:
-        return [delimiter, RUNS_OF_TABS, RUNS_OF_BLANKS]
+        characters = {delimiter: delimiter, RUNS_OF_TABS: "\t", RUNS_OF_BLANKS: " \t"}
+        found = set("".join(top))
+        return [name for name in characters if found & set(characters[name])] or [delimiter]
     with_commas = [word for line in top for word in line.split() if "," in word]
     has_decimal_commas = all(re.fullmatch(r"[-+]?\d+,\d+(e[-+]?\d+)?", w) for w in with_commas)
     if delimiter == "," and has_decimal_commas and len(top[-1].split()) > 1:
@@ -105,10 +107,9 @@ def split(text: str, separator: str, dropped: int = 0) -> Grid:
     """Split text into cells. `dropped` columns do not count against the limit on cells."""
     delimiter = {RUNS_OF_TABS: "\t", RUNS_OF_BLANKS: " "}.get(separator, separator)
     if separator == RUNS_OF_BLANKS:
-        text = "\n".join(" ".join(line.split()) for line in lines_of(text))
+        text = _respaced(text, lambda line: " ".join(line.split()))
     elif separator == RUNS_OF_TABS:
-        rows = (line.strip().split("\t") for line in lines_of(text))
-        text = "\n".join("\t".join(filter(None, row)) for row in rows)
+        text = _respaced(text, lambda line: "\t".join(filter(None, line.strip().split("\t"))))
     elif '"' in text and f"{delimiter} " in text:  # Arrow sees a quote only at a cell's very start
         text = re.sub(f'({_QUOTED})|(?<={re.escape(delimiter)}) +(?=")', r"\1", text)
     top = [re.sub(_QUOTED, "", line) for line in _top_lines(text)]
@@ -133,6 +134,13 @@ def split(text: str, separator: str, dropped: int = 0) -> Grid:
         written = text.split("\n")
         grid.empty_lines = [line for line in grid.empty_lines if delimiter in written[line - 1]]
     return grid
+
+
+def _respaced(text: str, respace: Callable[[str], str]) -> str:
+    """Apply `respace` to each line. Lines are joined a batch at a time, to spare memory."""
+    lines = map(respace, lines_of(text))
+    batches = iter(lambda: list(islice(lines, 10_000)), [])
+    return "\n".join("\n".join(batch) for batch in batches)
 
 
 def _blocks(data: bytes, delimiter: str, width: int) -> list[pd.DataFrame]:
