@@ -222,6 +222,7 @@ def _taking_turns(folder: Path) -> Iterator[None]:
     before = last_note()
     with ExitStack() as stack:
         with suppress(OSError, NotImplementedError):  # a cache that cannot be written needs no lock
+            folder.parent.mkdir(parents=True, exist_ok=True)  # an older filelock does not
             stack.enter_context(FileLock(folder.with_suffix(".luciola-lock")))
         if last_note() not in (before, ""):
             raise DeadServer(last_note().partition(" ")[2])
