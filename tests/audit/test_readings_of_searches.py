@@ -16,6 +16,9 @@ from luciola.audit.distance_sums import audit_sums
 from luciola.audit.printed_number import PrintedNumber
 from luciola.audit.reference import stored_bounds
 
+# The swarms of these made-up papers may leave a cluster empty, as real ones do.
+pytestmark = pytest.mark.filterwarnings("ignore:.*clusters (is|are) empty")
+
 pytestmark = pytest.mark.usefixtures("all_sets")
 
 SETS = ["iris", "wine", "thyroid", "glass", "seeds", "haberman", "ecoli"]
@@ -59,7 +62,6 @@ def findings(lines, reading):
 
 @seeded
 @given(st.one_of(tables([]), tables(["k-means"])))
-@pytest.mark.filterwarnings("ignore:.*clusters (is|are) empty")
 def test_no_true_result_is_impossible_under_any_reading(table):
     _, lines = table
     for reading in READINGS:
