@@ -16,10 +16,11 @@ from luciola.audit.distance_sums import audit_sums
 from luciola.audit.printed_number import PrintedNumber
 from luciola.audit.reference import stored_bounds
 
-# The swarms of these made-up papers may leave a cluster empty, as real ones do.
-pytestmark = pytest.mark.filterwarnings("ignore:.*clusters (is|are) empty")
-
-pytestmark = pytest.mark.usefixtures("all_sets")
+pytestmark = [
+    pytest.mark.usefixtures("all_sets"),
+    # The swarms of these made-up papers may leave a cluster empty, as real ones do.
+    pytest.mark.filterwarnings("ignore:.*clusters (is|are) empty"),
+]
 
 SETS = ["iris", "wine", "thyroid", "glass", "seeds", "haberman", "ecoli"]
 READINGS = list(product(["distance", "sse"], ["none", "min-max", "standard"]))
