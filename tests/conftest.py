@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 from servers import Server
-from set_files import DOWNLOADED
+from set_files import COMPLETE, DOWNLOADED
 
 from luciola.datasets.sources import downloads
 
@@ -51,7 +51,7 @@ def set_files():
     """The folder with the sets' own files, in uci/, clustering/ and wider/."""
     if (SHARED / "datasets").is_dir():
         return SHARED / "datasets"
-    if (DOWNLOADED / "complete").is_file():
+    if COMPLETE.is_file():
         return DOWNLOADED
     pytest.skip("needs the sets' files; run `python tests/set_files.py`")
 

@@ -95,6 +95,6 @@ def _of_users_file(name: str, options: ReadOptions, clusters: pd.Series) -> str:
     sheet = read_sheet(options)
     cells = sheet.as_written()
     reading = interpret(sheet, options)
-    numeric_positions = [sheet.labels.index(column) for column in reading.layout.styles]
+    numeric_positions = list(map(reading.layout.names.index, reading.layout.styles))
     by_line = clusters.set_axis(pd.Index(reading.lines)[clusters.index])
     return labelled_csv(cells, _COLUMN, by_line, numeric_positions)

@@ -6,8 +6,6 @@ import shutil
 import signal
 import sys
 import tempfile
-import threading
-import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
@@ -16,6 +14,7 @@ from multiprocessing import resource_tracker
 from joblib import Parallel, delayed, parallel_config
 from joblib.externals.loky import get_reusable_executor
 
+from luciola._util.orphans import when_orphaned
 from luciola.errors import LuciolaError
 
 Step = Callable[[str], object]
@@ -76,13 +75,10 @@ def _ctrl_c_held_back() -> Iterator[None]:
 def _start_worker(parent: int, scratch: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C, and ends the workers
     os.environ["TMPDIR"] = tempfile.tempdir = scratch
-    threading.Thread(target=_exit_when_orphaned, args=[parent, scratch], daemon=True).start()
+    when_orphaned(parent, lambda: _exit(scratch))  # joblib leaves its workers running
     gc.set_threshold(100_000)  # imports make a great many objects, and none of them is garbage
 
 
-def _exit_when_orphaned(parent: int, scratch: str) -> None:
-    """End this worker if its parent is killed, which joblib does not do."""
-    while os.getppid() == parent:
-        time.sleep(0.5)
+def _exit(scratch: str) -> None:
     shutil.rmtree(scratch, ignore_errors=True)
     os._exit(1)

@@ -2,11 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 
 import pandas as pd
 
-from luciola._util.arrays import Flags
+from luciola._util.arrays import Flags, Floats
 from luciola.datasets.options import WARNING, ReadOptions, listed
 from luciola.errors import LuciolaError
 
@@ -25,9 +25,19 @@ def cell_text(cell: object) -> str:
     return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
 
 
+def as_numbers(words: Iterable[str]) -> Floats:
+    """The values of the words that a flag gives, with NaN for any that is no number."""
+    return pd.to_numeric([word.replace(",", ".") for word in words], errors="coerce")
+
+
 def holds_numbers(column: pd.Series) -> bool:
     """Whether the column's type is a number's."""
     return pd.api.types.is_numeric_dtype(column) and not pd.api.types.is_bool_dtype(column)
+
+
+def holds_text(column: pd.Series) -> bool:
+    """Whether the column's type is text, as a text file's cells are."""
+    return isinstance(column.dtype, pd.ArrowDtype | pd.StringDtype)
 
 
 def is_declared(column: pd.Series) -> bool:
@@ -37,7 +47,7 @@ def is_declared(column: pd.Series) -> bool:
 
 def as_text(column: pd.Series) -> pd.Series:
     """The column as text. Missing cells stay missing."""
-    if not isinstance(column.dtype, pd.ArrowDtype | pd.StringDtype):
+    if not holds_text(column):
         column = column.astype(object).map(cell_text, na_action="ignore")
     return column.astype("str")
 

@@ -6,7 +6,7 @@ import pandas as pd
 
 from luciola.datasets.options import ReadOptions, check_limit
 from luciola.datasets.readers import cells
-from luciola.datasets.readers.identifiers import Id, find_id, is_dates, is_named_as_id
+from luciola.datasets.readers.identifiers import Id, IdFinder, is_dates, is_named_as_id
 from luciola.datasets.readers.missing_codes import require_no_code
 from luciola.datasets.readers.sheet import Columns
 from luciola.errors import LuciolaError
@@ -26,6 +26,7 @@ def choose_features(
     nominal, and `left_out` gives the reason for each that is known to be no input.
     """
     features = Columns()
+    ids = IdFinder(table, labels, declared)
     subject_ids = []
     chosen = {*options.numeric, *options.nominal}
     is_past_table = False  # a wholly empty column has been passed
@@ -43,7 +44,7 @@ def choose_features(
             pass  # the user or the format has said what it is
         elif is_text and name not in declared and is_dates(column):
             why = "dates (--nominal keeps it)"
-        elif found := find_id(name, table, labels, declared):
+        elif found := ids.find(name):
             if found.is_certain:
                 why = (
                     why or f"{found.evidence} ({'--nominal' if is_text else '--numeric'} keeps it)"
@@ -83,7 +84,7 @@ def _question(name: str, found: Id, is_text: bool, options: ReadOptions) -> Luci
         ]
     if not is_text:
         answers.append(f"if it is a measurement, --numeric {name!r}")
-    if is_text or "distinct" not in found.evidence:
+    if found.may_be_categories:
         answers.append(f"if it holds categories, --nominal {name!r}")
     return LuciolaError(f"Column {name!r} may be an id: it {found.evidence}. {'; '.join(answers)}.")
 

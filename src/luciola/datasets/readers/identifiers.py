@@ -4,8 +4,11 @@ A method that is given an id can learn the class from it, and then fails on any 
 """
 
 import re
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cached_property
+from string import digits
 
 import numpy as np
 import pandas as pd
@@ -33,6 +36,7 @@ class Id:
     is_certain: bool = True
     of_subjects: bool = False
     """Whether its values repeat, so that rows with one value must stay together."""
+    may_be_categories: bool = True
 
 
 def is_dates(text: pd.Series) -> bool:
@@ -56,75 +60,120 @@ def is_named_as_id(name: str) -> bool:
     return bool(_ID_NAME.search(_words(name)))
 
 
-def find_id(
-    name: str, table: Columns, labels: pd.Series | None, declared: Collection[str]
-) -> Id | None:
-    """Judge one of the table's columns, which hold floats or text. Return None for a feature."""
-    column = table[name]
-    is_text = column.dtype == "str"
-    is_named = is_named_as_id(name)
-    if not is_text and not _is_whole(column):
-        is_doubtful = is_named and not _words(name).startswith("id ")  # as ID_ratio does
-        return Id("is named as one, but has fractions", False, True) if is_doubtful else None
-    rows, known, distinct = len(column), column.count(), column.nunique()
-    if distinct < 2:
-        return None
-    is_one_class_each = labels is not None and _has_one_class_each(column, labels)
-    repeats = bool(distinct < known) and (is_named or is_one_class_each)
+@dataclass
+class IdFinder:
+    """Judges the columns of one table, which hold floats or text."""
 
-    if name in declared:
-        is_of_rows = distinct > max(20, 0.9 * rows)
-    elif is_text:
-        is_of_rows = distinct == rows or distinct > max(20, known / 2)
-    else:
-        is_index = bool(_INDEX_NAME.search(_words(name))) and known > rows / 2
-        is_of_rows = (is_named or is_index) and distinct >= _NEARLY_ALL * known
-    if is_of_rows:
-        what = "an id or free text" if is_text and name not in declared else "an id"
-        return Id(what, of_subjects=repeats)
-    if not is_text and distinct >= _NEARLY_ALL * rows:
-        return _row_id(name, table, labels, repeats)
-    if is_named:
-        is_like_subjects = (
-            is_one_class_each or known <= 20 * distinct or _PERSON.match(_words(name))
+    table: Columns
+    labels: pd.Series | None
+    declared: Collection[str]
+    """The columns that the format declares to be nominal."""
+
+    def find(self, name: str) -> Id | None:
+        """Return what shows that this column is an id, or None for a feature."""
+        column, labels = self.table[name], self.labels
+        is_text = column.dtype == "str"
+        is_named = is_named_as_id(name)
+        if not is_text and not _is_whole(column):
+            is_doubtful = is_named and not _words(name).startswith("id ")  # as ID_ratio does
+            return _perhaps_subjects("is named as one, but has fractions") if is_doubtful else None
+        rows, known, distinct = len(column), column.count(), column.nunique()
+        if distinct < 2:
+            return None
+        is_one_class_each = labels is not None and _has_one_class_each(column, labels)
+        repeats = bool(distinct < known) and (is_named or is_one_class_each)
+
+        if name in self.declared:
+            is_of_rows = distinct > max(20, 0.9 * rows)
+        elif is_text:
+            is_of_rows = distinct == rows or distinct > max(20, known / 2)
+        else:
+            is_index = bool(_INDEX_NAME.search(_words(name))) and known > rows / 2
+            is_of_rows = (is_named or is_index) and distinct >= _NEARLY_ALL * known
+        if is_of_rows:
+            what = "an id or free text" if is_text and name not in self.declared else "an id"
+            return Id(what, of_subjects=repeats)
+        if not is_text and distinct >= _NEARLY_ALL * rows:
+            return self._row_id(name, repeats)
+        if is_named:
+            is_like_subjects = (
+                is_one_class_each or known <= 20 * distinct or _PERSON.match(_words(name))
+            )
+            if distinct >= _FEWEST_SUBJECTS and is_like_subjects:
+                return Id("a subject's id", of_subjects=True)
+            return _perhaps_subjects(f"is named as one, and has {distinct} values")
+        if is_one_class_each and labels is not None and (is_text or _is_numbering(column, labels)):
+            return _perhaps_subjects(f"has {distinct} values, and the rows of each share a class")
+        return None
+
+    def _row_id(self, name: str, repeats: bool) -> Id | None:
+        """Judge a column of whole numbers that are nearly all distinct."""
+        values, labels = self.table[name].dropna(), self.labels
+        span = values.max() - values.min() + 1
+        # Measurements this close together would repeat, so many times on average.
+        expected_repeats = len(values) ** 2 / (2 * span)
+        is_dense = values.is_unique and span <= 1.1 * len(values)
+        if is_dense or expected_repeats > 10 * (1 + len(values) - values.nunique()):
+            return Id("an id or a row number")
+        if values.min() < 0:
+            return None
+        is_sorted = values.is_monotonic_increasing or values.is_monotonic_decreasing
+        is_in_order = is_sorted and len(values) >= 8
+        follows_class = labels is not None and len(values) >= 20 and _follows_class(values, labels)
+        question = Id(
+            "holds whole numbers that are nearly all distinct",
+            is_certain=False,
+            of_subjects=not values.is_unique,
+            may_be_categories=False,
         )
-        if distinct >= _FEWEST_SUBJECTS and is_like_subjects:
-            return Id("a subject's id", of_subjects=True)
-        return Id(f"is named as one, and has {distinct} values", False, True)
-    if is_one_class_each and labels is not None and (is_text or _is_numbering(column, labels)):
-        return Id(f"has {distinct} values, and the rows of each share a class", False, True)
-    return None
+        if _NUMBERING_NAME.search(_words(name)):
+            is_certain = is_in_order or follows_class
+            return Id("an id or a row number", of_subjects=repeats) if is_certain else question
+
+        is_unnamed = self._is_unnamed(name)
+        peers = self._count_peers(name)
+        if peers and 2 * (peers + 1) >= len(self._numeric) and (is_unnamed or len(name) == 1):
+            # Coordinates may be sorted, or may part the classes. Only an id does both.
+            return question if is_in_order and follows_class else None
+        if is_in_order or follows_class:
+            return question
+        is_suspect = is_unnamed or (name == next(iter(self.table)) and not peers)
+        return (
+            question if is_suspect and values.max() >= 1000 and not _are_amounts(values) else None
+        )
+
+    def _is_unnamed(self, name: str) -> bool:
+        """Whether the name is a mere number, or is numbered as others are: V1, V2, ..."""
+        return name.isdecimal() or (name[-1].isdigit() and self._stems[name.rstrip(digits)] > 1)
+
+    def _count_peers(self, name: str) -> int:
+        """Count the other columns that hold varied whole numbers too, over a like range."""
+        own, others = self._whole.loc[name], self._whole.drop(name)
+        is_varied = others["distinct"] >= own["distinct"] / 4
+        has_like_range = (others["range"] / own["range"]).between(0.05, 20, inclusive="neither")
+        return int((is_varied & has_like_range).sum())
+
+    @cached_property
+    def _stems(self) -> Counter[str]:
+        return Counter(name.rstrip(digits) for name in self.table)
+
+    @cached_property
+    def _numeric(self) -> Columns:
+        return {name: column for name, column in self.table.items() if column.dtype != "str"}
+
+    @cached_property
+    def _whole(self) -> pd.DataFrame:
+        """For each column of whole numbers, how many differ and how far they range."""
+        rows = {
+            name: (column.nunique(), column.max() - column.min())
+            for name, column in self._numeric.items()
+            if _is_whole(column)
+        }
+        return pd.DataFrame(list(rows.values()), list(rows), ["distinct", "range"])
 
 
-def _row_id(name: str, table: Columns, labels: pd.Series | None, repeats: bool) -> Id | None:
-    """Judge a column of whole numbers that are nearly all distinct."""
-    values = table[name].dropna()
-    span = values.max() - values.min() + 1
-    # Measurements this close together would repeat, so many times on average.
-    expected_repeats = len(values) ** 2 / (2 * span)
-    is_dense = values.is_unique and span <= 1.1 * len(values)
-    if is_dense or expected_repeats > 10 * (1 + len(values) - values.nunique()):
-        return Id("an id or a row number")
-    if values.min() < 0:
-        return None
-    is_sorted = values.is_monotonic_increasing or values.is_monotonic_decreasing
-    is_in_order = is_sorted and len(values) >= 8
-    follows_class = labels is not None and len(values) >= 20 and _follows_class(values, labels)
-    question = Id("holds whole numbers that are nearly all distinct", False, not values.is_unique)
-    if _NUMBERING_NAME.search(_words(name)):
-        is_certain = is_in_order or follows_class
-        return Id("an id or a row number", of_subjects=repeats) if is_certain else question
-
-    is_unnamed = _is_unnamed(name, table)
-    peers = sum(_are_alike(values, table[other]) for other in table if other != name)
-    numeric = sum(column.dtype != "str" for column in table.values())
-    if peers and 2 * (peers + 1) >= numeric and (is_unnamed or len(name) == 1):
-        # Coordinates may be sorted, or may part the classes. Only an id does both.
-        return question if is_in_order and follows_class else None
-    if is_in_order or follows_class:
-        return question
-    is_suspect = is_unnamed or (name == next(iter(table)) and not peers)
-    return question if is_suspect and values.max() >= 1000 and not _are_amounts(values) else None
+def _perhaps_subjects(evidence: str) -> Id:
+    return Id(evidence, is_certain=False, of_subjects=True)
 
 
 def _are_amounts(values: pd.Series) -> bool:
@@ -142,19 +191,6 @@ def _words(name: object) -> str:
 def _is_whole(values: pd.Series) -> bool:
     array = values.to_numpy()
     return not any((part > np.floor(part)).any() for part in (array[:100], array))
-
-
-def _is_unnamed(name: str, table: Columns) -> bool:
-    """Whether the name is a mere number, or is numbered as most are: V1, V2, ..."""
-    stems = [re.sub(r"\d+$", "", other) for other in table]
-    return name.isdecimal() or (name[-1].isdigit() and stems.count(name.rstrip("0123456789")) > 1)
-
-
-def _are_alike(values: pd.Series, other: pd.Series) -> bool:
-    """Whether the other column holds varied whole numbers too, over a like range."""
-    if other.dtype == "str" or not _is_whole(other) or other.nunique() < values.nunique() / 4:
-        return False
-    return bool(0.05 < (other.max() - other.min()) / (values.max() - values.min()) < 20)
 
 
 def _class_changes(column: pd.Series, labels: pd.Series) -> int:

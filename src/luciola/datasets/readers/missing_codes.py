@@ -7,7 +7,7 @@ import pandas as pd
 
 from luciola._util.arrays import Floats, Ints
 from luciola.datasets.options import ReadOptions
-from luciola.datasets.readers.cells import cell_text
+from luciola.datasets.readers.cells import as_numbers, cell_text
 from luciola.errors import LuciolaError
 
 NINES = re.compile(r"-?9{2,}(\.9+)?|-9(\.9+)?")
@@ -23,7 +23,7 @@ def require_no_code(
     """
     all_values = column.to_numpy() if known is None else np.concatenate([column, known])
     values, counts = np.unique(all_values[~np.isnan(all_values)], return_counts=True)
-    kept = pd.to_numeric([word.replace(",", ".") for word in options.keep], errors="coerce")
+    kept = as_numbers(options.keep)
     for code in _codes(values, counts):
         if code in kept or (known is not None and (known == code).any()):
             continue

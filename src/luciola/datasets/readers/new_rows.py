@@ -1,5 +1,6 @@
 """Reads new rows as a training file was read: its columns, its numbers' style and its levels."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -136,10 +137,10 @@ def _positions(sheet: Sheet, training: Reading) -> dict[str, int]:
 def _with_training_labels(sheet: Sheet, layout: Layout) -> list[str]:
     """Return the sheet's labels, but with a name's second column labelled as in training."""
     labels = sheet.labels
-    for heading in set(map(simplify, layout.headings)) - {""}:
-        theirs = [n for n, name in enumerate(layout.headings) if simplify(name) == heading]
-        ours = [n for n, name in enumerate(sheet.names) if simplify(name) == heading]
-        if len(theirs) > 1:
+    for heading, count in Counter(map(simplify, layout.headings)).items():
+        if heading and count > 1:
+            theirs = [n for n, name in enumerate(layout.headings) if simplify(name) == heading]
+            ours = [n for n, name in enumerate(sheet.names) if simplify(name) == heading]
             for their, our in zip(theirs, ours, strict=False):
                 labels[our] = layout.names[their]
     return labels

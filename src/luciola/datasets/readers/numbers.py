@@ -45,8 +45,7 @@ class NumberColumn:
         """Return the values on these lines, less the codes for "missing". Refuse a stray cell."""
         values = self.values if len(lines) == len(self.values) else self.values.loc[lines]
         if options.missing:  # by value, since a file may write -999 as -999.0
-            codes = [word.replace(",", ".") for word in options.missing]
-            values = values.mask(values.isin(pd.to_numeric(codes, errors="coerce")))
+            values = values.mask(values.isin(cells.as_numbers(options.missing)))
         name, strays = values.name, self.strays
         is_huge = np.abs(values.to_numpy()) > _LARGEST
         if strays.empty and not is_huge.any():
@@ -118,7 +117,7 @@ def read_numbers(
     )
     if "," in marks or delimiter == ";" or any(_has_commas(w.numbers) for w in written.values()):
         # A point may then mark thousands, and a plain column may show what a comma marks.
-        for name in [name for name in plain if _is_text(columns[name])]:
+        for name in [name for name in plain if cells.holds_text(columns[name])]:
             if found := _written(columns[name], insisted.get(name, Style()), options):
                 written[name], proved[name] = found, found.proved_marks
                 del plain[name]
@@ -170,7 +169,7 @@ def plain_numbers(column: pd.Series, options: ReadOptions) -> pd.Series | None:
 
 def _plain_but_for_commas(column: pd.Series, options: ReadOptions) -> pd.Series | None:
     """The column as floats, if its first cells prove a decimal comma and it is otherwise plain."""
-    if options.decimal == "." or not _is_text(column):
+    if options.decimal == "." or not cells.holds_text(column):
         return None
     first = cells.as_text(column[:100])
     is_proved = (_fits(first, ",") & ~_fits(first, ".")).any()
@@ -187,10 +186,6 @@ def _cast(text: pd.Series) -> pd.Series | None:
     except (pyarrow.ArrowInvalid, pyarrow.ArrowNotImplementedError):
         return None
     return pd.Series(values, text.index, name=text.name, copy=not values.flags.writeable)
-
-
-def _is_text(column: pd.Series) -> bool:
-    return isinstance(column.dtype, pd.ArrowDtype | pd.StringDtype)
 
 
 def _has_commas(text: pd.Series) -> bool:

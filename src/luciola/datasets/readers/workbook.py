@@ -32,8 +32,8 @@ def read_workbook(data: bytes, options: ReadOptions, known: Sequence[str]) -> Sh
     """Read the worksheet that is asked for, or else the one with the target or the known header."""
     try:
         with warnings.catch_warnings(action="ignore"):  # about styles that openpyxl cannot keep
-            is_xlsx = data.startswith(b"PK") and "xl/workbook.xml" in _parts(data).namelist()
-            sheets = _streamed(data) if is_xlsx and _needs_streaming(data) else _loaded(data)
+            has_formats = is_xlsx(data)
+            sheets = _streamed(data) if has_formats and _needs_streaming(data) else _loaded(data)
             name, rows = _choose(sheets, options, known)
             grid = _grid(rows, len(options.drop))
     except LuciolaError:
@@ -42,7 +42,17 @@ def read_workbook(data: bytes, options: ReadOptions, known: Sequence[str]) -> Sh
         raise LuciolaError(f"It is no readable workbook ({why}). Save it again.") from None
     sheet = find_table(grid, options, known)
     notes = [f"sheet {name!r} of a workbook", *sheet.notes]
-    return replace(sheet, notes=notes, hides_percentages=not is_xlsx)
+    return replace(sheet, notes=notes, hides_percentages=not has_formats)
+
+
+def is_xlsx(data: bytes) -> bool:
+    """Whether a workbook is xlsx or xlsm, the kinds whose formats we can read."""
+    return data.startswith(b"PK") and "xl/workbook.xml" in _parts(data).namelist()
+
+
+def without_literals(number_format: str) -> str:
+    """Return a cell's number format less its quoted text, padding and colours."""
+    return _LITERAL.sub("", number_format)
 
 
 def _parts(data: bytes) -> zipfile.ZipFile:
@@ -88,7 +98,7 @@ def _streamed(data: bytes) -> dict[str, Rows]:
 def _as_shown(value: object, number_format: str | None) -> object:
     if value is None:
         return ""
-    if type(value) in (int, float) and "%" in _LITERAL.sub("", number_format or ""):
+    if type(value) in (int, float) and "%" in without_literals(number_format or ""):
         return Percentage(Decimal(f"{value:.15g}").scaleb(2))  # 0.57 * 100 is not 57
     return value
 

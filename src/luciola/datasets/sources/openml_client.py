@@ -9,7 +9,6 @@ import pickle
 import re
 import signal
 import sys
-import threading
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
@@ -23,6 +22,7 @@ import urllib3
 from filelock import FileLock
 
 from luciola._util.files import write
+from luciola._util.orphans import when_orphaned
 from luciola.datasets.options import check_file
 from luciola.datasets.sources import downloads
 from luciola.datasets.sources.downloads import DAMAGED, DeadServer, Transient, with_retries
@@ -234,17 +234,10 @@ def _taking_turns(folder: Path) -> Iterator[None]:
             raise
 
 
-def _stop_when_orphaned(parent: int) -> None:
-    """Interrupt the download once the process that asked for it has gone, to free the lock."""
-    while os.getppid() == parent:
-        time.sleep(0.5)
-    os.kill(os.getpid(), signal.SIGTERM)
-
-
 def main() -> None:
     """Read an order from standard input, and write its outcome to standard output."""
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # which removes the scratch folder
-    threading.Thread(target=_stop_when_orphaned, args=[os.getppid()], daemon=True).start()
+    when_orphaned(os.getppid(), lambda: os.kill(os.getpid(), signal.SIGTERM))  # to free the lock
     order = pickle.load(sys.stdin.buffer)
     outcome: OpenmlDownload | LuciolaError
     with redirect_stdout(sys.stderr):

@@ -12,10 +12,10 @@ import openpyxl
 from python_calamine import CalamineError, CalamineWorkbook
 
 from luciola.audit.tables.grid import Grid, Row, Span, fill_spans
+from luciola.datasets.readers.workbook import is_xlsx, without_literals
 from luciola.errors import LuciolaError, unknown
 
 _GENERAL = "General"
-_LITERAL = re.compile(r'"[^"]*"|\\.|[_*].|\[[^\]]*\]')
 
 
 def read_workbook(data: bytes, sheet: str | None) -> list[Grid]:
@@ -25,7 +25,7 @@ def read_workbook(data: bytes, sheet: str | None) -> list[Grid]:
         if sheet is not None and sheet not in book.sheet_names:
             raise unknown("sheet", sheet, book.sheet_names)
         names = book.sheet_names if sheet is None else [sheet]
-        if _is_xlsx(data):
+        if is_xlsx(data):
             with warnings.catch_warnings(action="ignore"):  # about styles that it cannot keep
                 return list(_sheets_with_formats(data, names))
         return [_sheet_without_formats(book, name) for name in names]
@@ -33,11 +33,6 @@ def read_workbook(data: bytes, sheet: str | None) -> list[Grid]:
         raise
     except (CalamineError, zipfile.BadZipFile, KeyError, SyntaxError, TypeError, ValueError) as why:
         raise LuciolaError(f"It is no readable workbook ({why}). Save it as xlsx or CSV.") from None
-
-
-def _is_xlsx(data: bytes) -> bool:
-    file = io.BytesIO(data)
-    return data.startswith(b"PK") and "xl/workbook.xml" in zipfile.ZipFile(file).namelist()
 
 
 def _sheets_with_formats(data: bytes, names: list[str]) -> Iterator[Grid]:
@@ -87,7 +82,7 @@ def _row(line: int, cells: Iterable[tuple[object, str | None]]) -> Row:
 def _as_shown(value: float, number_format: str) -> str:
     """Write a number with the digits of its format, or return "" if the format sets none."""
     section = number_format.partition(";")[0]
-    code = _LITERAL.sub("", section).upper()
+    code = without_literals(section).upper()
     digits = re.search(r"\.([0#?]*)", code)
     if "0" not in code or "/" in code:
         return ""
