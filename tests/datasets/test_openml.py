@@ -3,8 +3,10 @@
 import hashlib
 import logging
 import os
+import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -235,3 +237,18 @@ class TestInItsOwnProcess:
             results = [pool.submit(download) for _ in range(2)]
         assert [result.result().content for result in results] == [TEXT] * 2
         assert server.requests == [DESCRIPTION, ARFF]
+
+    @pytest.mark.skipif(os.name == "nt", reason="there a process keeps its dead parent's id")
+    def test_a_killed_program_leaves_no_client_that_holds_the_lock(self, server):
+        server.replies[ARFF] = trickle(TEXT, seconds=200)
+        program = subprocess.Popen(
+            [sys.executable, "-c", "import luciola; luciola.read_table('9')"]
+        )
+        while ARFF not in server.requests:
+            assert program.poll() is None
+            time.sleep(0.05)
+        program.kill()
+        program.wait()
+        (file,) = server.openml_cache.rglob("9.luciola-lock")
+        with openml_client.FileLock(file, timeout=60) as lock:
+            assert lock.is_locked
