@@ -101,7 +101,24 @@ def test_subjects_that_share_a_copy_are_one_group_and_a_blank_is_nobodys():
     groups, notes = find_groups(data, pd.Series(["p", "q"] * 20), subjects)
     assert pd.factorize(groups)[0].tolist() == [0, 0, 0, 0, 1, 1, *range(2, 36)]
     assert ["'who' names 3" in notes[0], "1 row(s) are copies" in notes[1]] == [True, True]
-    assert all("--no-groups" in note for note in notes)
+    assert all("--no-groups" in note for note in notes[:2])
+    assert notes[2].endswith("36 group(s)")
+
+
+def test_ordinary_rows_chain_no_subjects_together_but_true_copies_do():
+    rng = np.random.default_rng(0)
+    subjects = pd.Series(np.arange(600) // 6, name="who")
+    target = pd.Series(rng.choice(["p", "q"], 600))
+    # Visits that are mostly kept to the day, in two arms of a trial.
+    days = np.tile(np.arange(6) * 28, 100) + rng.integers(-9, 10, 600) * (rng.random(600) < 0.5)
+    visits = pd.DataFrame({"day": days, "arm": subjects % 2, "visit": np.arange(600) % 6})
+    twice = [pd.concat([part, part], ignore_index=True) for part in (visits, target, subjects)]
+    assert copies_found(*twice[:2]) > 600
+    assert len(set(find_groups(*twice)[0])) == 100
+
+    measured = pd.DataFrame(rng.normal(size=(600, 4)))
+    measured.iloc[6:120:6] = measured.iloc[0]
+    assert len(set(find_groups(measured, target, subjects)[0])) == 81
 
 
 def test_the_order_of_the_rows_changes_no_split(tmp_path):

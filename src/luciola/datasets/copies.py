@@ -13,6 +13,8 @@ _MARGIN = 3
 """Chance is allowed this many times the repeats that we estimate for it."""
 _CLASS_MARGIN = 2
 """The same for an estimate from a class's own rows, which already allows for a tight class."""
+_OFTEN = 0.02
+"""If chance repeats this share of the rows, equal rows are nothing strange."""
 _ENOUGH_ROWS = 30
 """Among so many rows, a pattern is no accident."""
 _FEWEST_KINDS = 4
@@ -53,6 +55,12 @@ def find_copies(values: Floats, labels: Ints, hashes: Ints) -> Flags:
     for kind in np.flatnonzero(is_copied & (counts - added > max(_ENOUGH_ROWS, len(values) / 10))):
         is_copied[kind] = _MARGIN * chance.of(int(kind)) < 1
     return is_copied[kinds]
+
+
+def are_ordinary(values: Floats, hashes: Ints, rows: Flags) -> bool:
+    """Whether these rows are of a sort that often agrees with another by chance."""
+    _, first, kinds = np.unique(hashes, return_index=True, return_inverse=True)
+    return _Chance(values, first).mean(np.unique(kinds[rows])[:_ENOUGH_ROWS]) > _OFTEN
 
 
 def row_hashes(values: Floats) -> Ints:
@@ -113,7 +121,7 @@ def _rare_rows_repeat(chance: "_Chance", counts: Ints, part: Ints) -> bool:
     chances = np.sort([chance.of(kind) for kind in judged])
     expected = _MARGIN * chances * len(part) * len(judged) / len(repeated)
     # Where rows often agree by chance, one or two that surprise us may be of a small, tight class.
-    excused = 2 if chance.mean(np.arange(min(len(counts), _ENOUGH_ROWS))) > 0.02 else 0
+    excused = 2 if chance.mean(np.arange(min(len(counts), _ENOUGH_ROWS))) > _OFTEN else 0
     return _is_improbable(np.arange(1, len(judged) + 1)[excused:], expected[excused:])
 
 

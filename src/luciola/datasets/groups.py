@@ -5,8 +5,8 @@ import pandas as pd
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from luciola._util.arrays import Ints
-from luciola.datasets.copies import find_copies, row_hashes
+from luciola._util.arrays import Flags, Ints
+from luciola.datasets.copies import are_ordinary, find_copies, row_hashes
 from luciola.datasets.levels import encode, find_levels, in_order
 
 _KEPT = "stay on one side of each split (--no-groups undoes this)"
@@ -17,8 +17,8 @@ def find_groups(
 ) -> tuple[Ints | None, list[str]]:
     """Give one number to the rows of a subject, and to the copies of a row.
 
-    Two subjects that share a copied row are one group. The numbers do not depend on the order of
-    the rows.
+    Two subjects that share a copied row are one group, unless ordinary rows would chain many
+    together. The numbers do not depend on the order of the rows.
 
     Parameters
     ----------
@@ -49,20 +49,37 @@ def find_groups(
             + _KEPT
             + (f"; {blank} row(s) name none" if blank else "")
         )
-    if is_copied.any():
+        copy_links = _links(np.flatnonzero(is_copied), hashes)
+        chained = is_copied & _is_in_chain(owners, [*links, copy_links])
+        if chained.any() and are_ordinary(values, hashes, chained):
+            is_copied &= ~chained  # such as each subject's first visit, at time 0
+    if copies := is_copied.sum() - len(np.unique(hashes[is_copied])):
         links.append(_links(np.flatnonzero(is_copied), hashes))
-        copies = is_copied.sum() - len(np.unique(hashes[is_copied]))
         notes.append(f"{copies} row(s) are copies of others, and a row and its copies {_KEPT}")
     if not links:
         return None, []
 
-    starts, ends = np.hstack(links)
-    graph = coo_array((np.ones(len(starts)), (starts, ends)), shape=(len(data), len(data)))
-    components = connected_components(graph, directed=False)[1]
     order = np.lexsort((owners, labels, hashes))
     groups = np.empty(len(data), dtype=np.intp)
-    groups[order] = pd.factorize(components[order])[0]
+    groups[order] = pd.factorize(_components(links, len(data))[order])[0]
+    if len(links) > 1:
+        notes.append(f"subjects and copies together make {groups.max() + 1} group(s)")
     return groups, notes
+
+
+def _is_in_chain(owners: Ints, links: list[Ints]) -> Flags:
+    """Mark the rows of subjects whom the links join in a crowd: over two, and a tenth of all."""
+    is_named = owners >= 0
+    components = _components(links, len(owners))
+    subjects = pd.Series(owners[is_named]).groupby(components[is_named]).nunique()
+    return is_named & np.isin(components, subjects.index[subjects > max(2, subjects.sum() / 10)])
+
+
+def _components(links: list[Ints], rows: int) -> Ints:
+    """Give one number to the rows that the links join, directly or through others."""
+    starts, ends = np.hstack(links)
+    graph = coo_array((np.ones(len(starts)), (starts, ends)), shape=(rows, rows))
+    return connected_components(graph, directed=False)[1]
 
 
 def _codes(column: pd.Series) -> Ints:
