@@ -73,9 +73,11 @@ def test_each_form_that_the_descriptions_allow(form, read):
     assert list(table.data) == ["u", "v"]
 
 
-@pytest.mark.parametrize(("word", "name"), [("@outputs", "a.dat"), ("@output", "a.txt")])
-def test_keel_names_its_target(word, name, read):
-    text = written("{}, {}, {}", f"{KEEL}@inputs u, v\n{word} y\n").replace("0.5,", "<null>,", 1)
+@pytest.mark.parametrize(
+    ("lists", "name"), [("@inputs u, v\n@outputs y", "a.dat"), ("@input u, v,\n@output y", "a.txt")]
+)
+def test_keel_names_its_target(lists, name, read):
+    text = written("{}, {}, {}", f"{KEEL}{lists}\n").replace("0.5,", "<null>,", 1)
     table = read(text, None, name)
     assert (table.target.name, table.data.shape, table.data["u"].isna().sum()) == ("y", (12, 2), 1)
 

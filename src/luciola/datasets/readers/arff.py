@@ -102,7 +102,8 @@ def _header(content: Lines) -> tuple[list[Attribute], dict[str, list[str]], int]
             if attribute.kind == "relational":
                 depth += 1
         elif word in ("input", "output"):
-            lists[word] = [_unquoted(name) for name in _keel_values(_tokens(number, rest))]
+            names = _keel_values(_tokens(number, rest.rstrip(", ")))
+            lists[word] = [_unquoted(name) for name in names]
         elif word == "end" and depth:
             depth -= 1
         elif word != "relation":

@@ -39,7 +39,13 @@ def read_matlab(data: bytes, options: ReadOptions) -> Sheet:
         matrix = matrix.T
         notes.append("turned it over, since it has a column for each label")
     check_shape(matrix.shape[0], matrix.shape[1], len(options.drop))
-    vectors = {name: value for name, value in vectors.items() if len(value) == matrix.shape[0]}
+    for other in [other for other, value in vectors.items() if len(value) != matrix.shape[0]]:
+        misfit = (
+            f"has {len(vectors.pop(other)):,} values for the {matrix.shape[0]:,} rows of {name!r}"
+        )
+        if other == options.target:
+            raise LuciolaError(f"The target {other!r} {misfit}. Save it with one for each row.")
+        notes.append(f"left out {other!r}, which {misfit}")
     table = pd.DataFrame(matrix.toarray() if scipy.sparse.issparse(matrix) else matrix)
     table = table.rename(columns=lambda position: str(position + 1)).assign(**vectors)
     table.index += 1
