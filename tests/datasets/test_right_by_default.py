@@ -161,6 +161,63 @@ def test_a_subject_is_asked_about_though_a_label_differs_or_its_id_has_fractions
         read(TABLE.assign(sample_id=np.arange(60) // 3 + np.arange(60) % 3 / 10))
 
 
+@pytest.mark.parametrize("form", ["phon_R01_S{:02}_{}", "{}-{}", "m{}/slide{}.png"])
+def test_a_subject_inside_a_rows_id_is_found(form, read):
+    takes = TABLE.assign(name=[form.format(*divmod(n, 4)) for n in range(400, 460)])
+    for table, options in ((takes, {}), (takes.assign(y=["a", "b"] * 30), {"groups": "name"})):
+        found = read(table, **options)
+        assert list(found.data) == ["u", "v"]
+        assert pd.factorize(found.groups)[0].tolist() == [n // 4 for n in range(60)]
+    assert read(TABLE.assign(name=[f"{y}_{n}" for n, y in enumerate(TABLE["y"])])).groups is None
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "classes"),
+    [
+        ("litter", np.arange(60) // 3 + 1, ["a", "b"] * 30),
+        ("userid", np.arange(60) % 12 + 700, _rng.choice(["a", "b"], 60)),
+        ("rat", [f"A{n // 10}" for n in range(60)], (["a"] * 10 + ["b"] * 10) * 3),
+        ("custid", _rng.permutation(SERIALS), TABLE["y"]),
+        ("score", 100 + np.argsort(np.argsort(np.arange(60) + _rng.normal(0, 9, 60))), TABLE["y"]),
+    ],
+)
+def test_other_likely_ids_are_a_question(name, values, classes, read):
+    with pytest.raises(LuciolaError, match=f"{name!r} may be an id"):
+        read(TABLE.assign(**{name: values}, y=classes))
+
+
+def test_serial_numbers_in_batches_of_one_class_are_a_question(read):
+    serials = np.cumsum(np.random.default_rng(0).integers(1, 200, 300))
+    table = pd.concat([TABLE] * 5).assign(Probe=serials, y=np.repeat(["a", "b"] * 3, 50))
+    with pytest.raises(LuciolaError, match="'Probe' may be an id"):
+        read(table.sample(frac=1, random_state=0))
+
+
+def test_one_question_names_every_doubtful_column(read):
+    with pytest.raises(LuciolaError, match=r"'Probe' may be an id.*same way for 'Tube'"):
+        read(TABLE.assign(Probe=SERIALS, Tube=SERIALS * 3))
+
+
+def test_several_columns_of_ranks_are_inputs_unless_one_parts_the_classes(read):
+    rng = np.random.default_rng(0)
+    ranks = {name: rng.permutation(60) + 1 for name in ("wealth", "clergy", "crime", "lottery")}
+    assert list(read(TABLE.assign(**ranks)).data) == ["u", "v", *ranks]
+    with pytest.raises(LuciolaError, match="'visit' may be an id"):
+        read(TABLE.assign(**ranks, visit=np.arange(60)).iloc[SHUFFLED])
+
+
+def test_a_column_that_alone_tells_the_class_is_named(read):
+    table = TABLE.assign(stage=TABLE["y"].map({"a": 3, "b": 1, "c": 2}))
+    assert "'stage' alone tells the class" in str(read(table).notes)
+    assert "alone" not in str(read(table, numeric="stage").notes)
+    assert "alone" not in str(read(table.assign(stage=np.arange(60) % 3)).notes)
+
+
+def test_a_few_numbers_and_a_common_word_are_categories(read):
+    doors = read(TABLE.assign(doors=["2", "3", "4", "5more"] * 15)).data["doors"]
+    assert list(doors.cat.categories) == ["2", "3", "4", "5more"]
+
+
 def test_of_two_ids_the_one_that_holds_the_other_is_the_subject(read):
     table = TABLE.assign(visit_id=np.arange(60) // 2, patient_id=np.arange(60) // 4)
     assert len(set(read(table).groups)) == 15
@@ -208,6 +265,16 @@ def test_a_total_can_be_kept_and_gets_no_label_among_new_rows(read):
 def test_each_groups_mean_is_no_class(read):
     parts = [part for _, rows in TABLE.groupby("y") for part in (rows, summary("m", "mean", rows))]
     assert read(pd.concat(parts)).target.equals(TABLE["y"])
+
+
+def test_a_class_that_ends_each_subjects_visits_is_no_mean(read):
+    rng = np.random.default_rng(0)
+    subjects = pd.DataFrame(rng.normal(50, 9, (15, 2)).round(1), columns=["age", "weight"])
+    visits = subjects.loc[subjects.index.repeat(4)]
+    table = visits.assign(
+        pulse=rng.normal(70, 9, 60).round(1), y=["sit", "walk", "run", "lie"] * 15
+    )
+    assert len(read(table).data) == 60
 
 
 def test_a_row_is_no_total_or_remark_by_its_words_alone(read):

@@ -4,9 +4,16 @@ from collections.abc import Collection
 
 import pandas as pd
 
-from luciola.datasets.options import ReadOptions, check_limit
+from luciola.datasets.options import WARNING, ReadOptions, check_limit, listed
 from luciola.datasets.readers import cells
-from luciola.datasets.readers.identifiers import Id, IdFinder, is_dates, is_named_as_id
+from luciola.datasets.readers.identifiers import (
+    Id,
+    IdFinder,
+    first_parts,
+    is_dates,
+    is_named_as_id,
+    tells_the_class,
+)
 from luciola.datasets.readers.missing_codes import require_no_code
 from luciola.datasets.readers.sheet import Columns
 from luciola.errors import LuciolaError
@@ -27,7 +34,8 @@ def choose_features(
     """
     features = Columns()
     ids = IdFinder(table, labels, declared)
-    subject_ids = []
+    subjects = Columns()
+    doubtful: dict[str, Id] = {}
     chosen = {*options.numeric, *options.nominal}
     is_past_table = False  # a wholly empty column has been passed
     for name, column in table.items():
@@ -50,52 +58,71 @@ def choose_features(
                     why or f"{found.evidence} ({'--nominal' if is_text else '--numeric'} keeps it)"
                 )
                 if found.of_subjects:
-                    subject_ids.append(name)
+                    subjects[name] = first_parts(column) if found.by_first_part else column
             elif not why:
-                raise _question(name, found, is_text, options)
+                doubtful[name] = found
         if why:
             notes.append(f"left out column {name!r}: {why}")
         else:
             features[name] = column
+    if doubtful:
+        raise _question(doubtful, table, options)
     if not features:
         raise LuciolaError(f"No column is left to classify by ({'; '.join(notes)}).")
 
     for name, column in features.items():
+        if labels is not None and name not in chosen and tells_the_class(column, labels):
+            notes.append(
+                f"{WARNING}column {name!r} alone tells the class. If it is the class by another "
+                f"name, pass --drop {name!r}; if it tells each row's subject, --groups {name!r}"
+            )
         if column.dtype != "str":
             require_no_code(column, options)
             continue
-        if not (options.exact_text or name in declared):
+        is_exact = options.exact_text or name in declared
+        distinct = (column if is_exact else cells.respell(column, cells.spelling)).nunique()
+        cure = (
+            f"Leave it out with --drop {name!r}, or with --groups if it tells each row's subject."
+        )
+        check_limit("categories", distinct, cure, f"Column {name!r}")
+        if not is_exact:
             column = cells.merge_spellings(column, options, notes)
         features[name] = column.astype("category")
-        cure = f"Leave it out with --drop {name!r}."
-        check_limit("categories", features[name].nunique(), cure, f"Column {name!r}")
-    if options.no_groups or not (options.groups or subject_ids):
+    if options.groups:
+        named = cells.as_text(table[options.groups])
+        is_of_rows = table[options.groups].dtype == "str" and named.dropna().is_unique
+        return features, first_parts(named) if is_of_rows else named
+    if options.no_groups or not subjects:
         return features, None
-    return features, cells.as_text(table[options.groups or _widest_subject(subject_ids, table)])
+    return features, cells.as_text(_widest_subject(subjects))
 
 
-def _question(name: str, found: Id, is_text: bool, options: ReadOptions) -> LuciolaError:
-    """Build the error for a column that may be an id, with the flag for each answer."""
+def _question(doubtful: dict[str, Id], table: Columns, options: ReadOptions) -> LuciolaError:
+    """Build the error for the columns that may be ids, with the flag for each answer."""
+    (name, found), *others = doubtful.items()
     answers = [f"If it is an id, pass --drop {name!r}"]
     if found.of_subjects and options.needs_target and not (options.groups or options.no_groups):
         answers = [
             f"If it is an id, pass --groups {name!r} to keep the rows of each value on one side of "
             f"a split, or --drop {name!r} only to leave it out"
         ]
-    if not is_text:
+    if table[name].dtype != "str":
         answers.append(f"if it is a measurement, --numeric {name!r}")
     if found.may_be_categories:
         answers.append(f"if it holds categories, --nominal {name!r}")
-    return LuciolaError(f"Column {name!r} may be an id: it {found.evidence}. {'; '.join(answers)}.")
+    text = f"Column {name!r} may be an id: it {found.evidence}. {'; '.join(answers)}."
+    if others:
+        text += f" Answer in the same way for {listed(repr(other) for other, _ in others)}."
+    return LuciolaError(text)
 
 
-def _widest_subject(names: list[str], table: Columns) -> str:
+def _widest_subject(ids: Columns) -> pd.Series:
     """Return the id that holds the others together, as a patient's does the ids of visits."""
-    widest = min(names, key=lambda name: table[name].nunique())
-    for other in names:
-        if table[widest].groupby(table[other]).nunique().max() > 1:
+    widest = min(ids, key=lambda name: ids[name].nunique())
+    for other in ids:
+        if ids[widest].groupby(ids[other]).nunique().max() > 1:
             raise LuciolaError(
                 f"Both {widest!r} and {other!r} are ids that repeat. Name the one whose rows must "
                 "stay on one side of a split with --groups, or pass --no-groups."
             )
-    return widest
+    return ids[widest]

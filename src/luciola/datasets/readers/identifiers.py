@@ -12,18 +12,20 @@ from string import digits
 
 import numpy as np
 import pandas as pd
+from scipy.special import chdtrc
 
 from luciola.datasets.readers.sheet import Columns
 
 _DATE = r"(?:\d{4}[-/.]\d{1,2}[-/.]\d{1,2}|\d{1,2}[-/.]\d{1,2}[-/.](?:\d\d|\d{4}))(?:[ Tt].*)?"
 _NUMBER_WORD = "(?:no|nr|nbr|num|number|code|serial)"
-_PERSON = re.compile("subject|patient|participant")
+_PERSON = re.compile("subj(?:ect)?|patient|participant")
 _ID_NAME = re.compile(
     rf"(?:^| )(?:id|uuid)(?: {_NUMBER_WORD})?$"
     rf"|^id |^(?:{_PERSON.pattern}) ?(?:id|{_NUMBER_WORD})?$"
 )
 _INDEX_NAME = re.compile(r"^(?:index|key)$|^unnamed ")
 _NUMBERING_NAME = re.compile(rf"(?:^| ){_NUMBER_WORD}$|^$")
+_LAST_PART = r"[-_./: ][A-Za-z]*\d+(?:\.[A-Za-z]{2,4})?$"
 _NEARLY_ALL = 0.85
 _FEWEST_SUBJECTS = 10
 
@@ -36,6 +38,8 @@ class Id:
     is_certain: bool = True
     of_subjects: bool = False
     """Whether its values repeat, so that rows with one value must stay together."""
+    by_first_part: bool = False
+    """Whether it is their `first_parts` that repeat."""
     may_be_categories: bool = True
 
 
@@ -54,6 +58,20 @@ def is_mixed_codes(numbers: pd.Series, strays: pd.Series) -> bool:
     # A stray word among measurements is seldom letters and then digits.
     codes = strays[strays.str.contains(r"^(?:[A-Za-z]|.*[A-DF-Za-df-z]).*\d")]
     return codes.nunique() > 2 and distinct > max(20, rows / 2)
+
+
+def first_parts(ids: pd.Series) -> pd.Series:
+    """Return ids less their last number: S01 for S01_3, and for S01-rep3.png."""
+    return ids.str.replace(_LAST_PART, "", regex=True)
+
+
+def tells_the_class(column: pd.Series, labels: pd.Series) -> bool:
+    """Whether the column has a few values, and all the rows of each have one class."""
+    if column[:100].nunique() > 2 * labels.nunique() + _FEWEST_SUBJECTS:
+        return False
+    distinct = column.nunique()
+    is_few = 1 < distinct <= min(max(labels.nunique(), _FEWEST_SUBJECTS), column.count() / 10)
+    return is_few and not column.hasnans and bool((labels.groupby(column).nunique() <= 1).all())
 
 
 def is_named_as_id(name: str) -> bool:
@@ -91,6 +109,10 @@ class IdFinder:
             is_index = bool(_INDEX_NAME.search(_words(name))) and known > rows / 2
             is_of_rows = (is_named or is_index) and distinct >= _NEARLY_ALL * known
         if is_of_rows:
+            if is_text and self._starts_with_subject(column):
+                example = column.dropna()[:1]
+                what = f"an id, in which {first_parts(example).item()!r} is a subject's"
+                return Id(what, of_subjects=True, by_first_part=True)
             what = "an id or free text" if is_text and name not in self.declared else "an id"
             return Id(what, of_subjects=repeats)
         if not is_text and distinct >= _NEARLY_ALL * rows:
@@ -104,29 +126,39 @@ class IdFinder:
             return _perhaps_subjects(f"is named as one, and has {distinct} values")
         if is_one_class_each and labels is not None and (is_text or _is_numbering(column, labels)):
             return _perhaps_subjects(f"has {distinct} values, and the rows of each share a class")
+        if distinct >= _FEWEST_SUBJECTS and _counts_subjects(column, name):
+            return _perhaps_subjects(f"numbers {distinct} sets of rows")
         return None
+
+    def _starts_with_subject(self, ids: pd.Series) -> bool:
+        """Whether the ids' first parts repeat, and the rows of each share a class."""
+        parts = first_parts(ids)
+        if self.labels is None or parts.nunique() > ids.nunique() / 2:
+            return False
+        return _has_one_class_each(parts, self.labels)
 
     def _row_id(self, name: str, repeats: bool) -> Id | None:
         """Judge a column of whole numbers that are nearly all distinct."""
         values, labels = self.table[name].dropna(), self.labels
-        span = values.max() - values.min() + 1
-        # Measurements this close together would repeat, so many times on average.
-        expected_repeats = len(values) ** 2 / (2 * span)
-        is_dense = values.is_unique and span <= 1.1 * len(values)
-        if is_dense or expected_repeats > 10 * (1 + len(values) - values.nunique()):
-            return Id("an id or a row number")
-        if values.min() < 0:
-            return None
-        is_sorted = values.is_monotonic_increasing or values.is_monotonic_decreasing
-        is_in_order = is_sorted and len(values) >= 8
-        follows_class = labels is not None and len(values) >= 20 and _follows_class(values, labels)
         question = Id(
             "holds whole numbers that are nearly all distinct",
             is_certain=False,
             of_subjects=not values.is_unique,
             may_be_categories=False,
         )
-        if _NUMBERING_NAME.search(_words(name)):
+        is_numbering = _NUMBERING_NAME.search(_words(name))
+        follows_class = labels is not None and len(values) >= 20 and _follows_class(values, labels)
+        if _is_dense(values):
+            if is_numbering or _is_sorted(values):
+                return Id("an id or a row number")
+            if self._shuffled_counts > 2:  # ranks, since no table has so many ids
+                return question if follows_class else None
+            may_matter = values.min() > 1 and labels is not None and _differs(values, labels)
+            return question if may_matter else Id("an id or a row number")
+        if values.min() < 0:
+            return None
+        is_in_order = _is_sorted(values) and len(values) >= 8
+        if is_numbering:
             is_certain = is_in_order or follows_class
             return Id("an id or a row number", of_subjects=repeats) if is_certain else question
 
@@ -135,7 +167,7 @@ class IdFinder:
         if peers and 2 * (peers + 1) >= len(self._numeric) and (is_unnamed or len(name) == 1):
             # Coordinates may be sorted, or may part the classes. Only an id does both.
             return question if is_in_order and follows_class else None
-        if is_in_order or follows_class:
+        if is_in_order or follows_class or _words(name).endswith("id"):
             return question
         is_suspect = is_unnamed or (name == next(iter(self.table)) and not peers)
         return (
@@ -143,8 +175,9 @@ class IdFinder:
         )
 
     def _is_unnamed(self, name: str) -> bool:
-        """Whether the name is a mere number, or is numbered as others are: V1, V2, ..."""
-        return name.isdecimal() or (name[-1].isdigit() and self._stems[name.rstrip(digits)] > 1)
+        """Whether the name is a mere number, or is numbered as most are: V1, V2, ..."""
+        namesakes = self._stems[name.rstrip(digits)]
+        return name.isdecimal() or (name[-1].isdigit() and namesakes > max(1, len(self.table) / 3))
 
     def _count_peers(self, name: str) -> int:
         """Count the other columns that hold varied whole numbers too, over a like range."""
@@ -162,6 +195,14 @@ class IdFinder:
         return {name: column for name, column in self.table.items() if column.dtype != "str"}
 
     @cached_property
+    def _shuffled_counts(self) -> int:
+        """How many columns hold whole numbers that lie close, hardly repeat, and have no order."""
+        rows = len(next(iter(self.table.values())))
+        names = self._whole.index[self._whole["distinct"] >= _NEARLY_ALL * rows]
+        columns = (self.table[name].dropna() for name in names)
+        return sum(_is_dense(column) and not _is_sorted(column) for column in columns)
+
+    @cached_property
     def _whole(self) -> pd.DataFrame:
         """For each column of whole numbers, how many differ and how far they range."""
         rows = {
@@ -174,6 +215,33 @@ class IdFinder:
 
 def _perhaps_subjects(evidence: str) -> Id:
     return Id(evidence, is_certain=False, of_subjects=True)
+
+
+def _is_dense(values: pd.Series) -> bool:
+    """Whether whole numbers lie so close together that measurements would repeat far more."""
+    span = values.max() - values.min() + 1
+    expected_repeats = len(values) ** 2 / (2 * span)
+    fills_span = values.is_unique and span <= 1.1 * len(values)
+    return bool(fills_span or expected_repeats > 10 * (1 + len(values) - values.nunique()))
+
+
+def _is_sorted(values: pd.Series) -> bool:
+    return values.is_monotonic_increasing or values.is_monotonic_decreasing
+
+
+def _counts_subjects(column: pd.Series, name: str) -> bool:
+    """Whether repeated values look like subjects' numbers, whatever the classes of their rows.
+
+    They count 1, 2, 3, ... down the table; or they leave few gaps, under a name such as "userid".
+    """
+    is_hinted = bool(_NUMBERING_NAME.search(_words(name))) or _words(name).endswith("id")
+    values = column.dropna()
+    if column.dtype == "str":
+        return is_hinted and values.value_counts().nunique() == 1
+    if is_hinted:
+        return bool(values.max() - values.min() < 1.1 * values.nunique())
+    steps = values.diff()[1:]
+    return bool(values.iloc[0] == 1 and steps.between(0, 1).all())
 
 
 def _are_amounts(values: pd.Series) -> bool:
@@ -200,8 +268,16 @@ def _class_changes(column: pd.Series, labels: pd.Series) -> int:
 
 
 def _follows_class(column: pd.Series, labels: pd.Series) -> bool:
-    """Whether each class has a range of the values to itself."""
-    return _class_changes(column, labels) < labels.nunique()
+    """Whether each class has a range of the values to itself, or a few ranges, as batches do."""
+    by_chance = len(column) * (1 - np.square(labels.value_counts(normalize=True)).sum())
+    return bool(_class_changes(column, labels) < max(labels.nunique(), by_chance / 10))
+
+
+def _differs(column: pd.Series, labels: pd.Series) -> bool:
+    """Whether the values differ between the classes, by Kruskal and Wallis's test."""
+    ranks = column[labels.notna()].rank()
+    explained = ranks.groupby(labels).transform("mean").var() / ranks.var()
+    return bool(chdtrc(labels.nunique() - 1, (len(ranks) - 1) * explained) < 1e-3)
 
 
 def _has_one_class_each(column: pd.Series, labels: pd.Series) -> bool:
@@ -210,7 +286,7 @@ def _has_one_class_each(column: pd.Series, labels: pd.Series) -> bool:
     is_known = (values >= 0) & (classes >= 0)
     values, classes = values[is_known], classes[is_known]
     distinct, sizes = len(np.unique(values)), np.bincount(classes)
-    if distinct < max(_FEWEST_SUBJECTS, 2 * len(sizes)):
+    if distinct < 2 * len(sizes) or (distinct < _FEWEST_SUBJECTS and not _are_numbered(column)):
         return False
     two_rows_agree = np.square(sizes / len(classes)).sum()
     pairs = len(np.unique(values * len(sizes) + classes))
@@ -219,6 +295,13 @@ def _has_one_class_each(column: pd.Series, labels: pd.Series) -> bool:
     # Among small groups a few labels may differ, as when one was mistyped.
     mixed_by_chance = (1 - two_rows_agree) * (np.bincount(values) > 1).sum()
     return pairs - distinct <= (mixed_by_chance / 5 if len(values) <= 20 * distinct else 0)
+
+
+def _are_numbered(column: pd.Series) -> bool:
+    """Whether the values are one word with several numbers, as rat1 and rat2 are."""
+    if column.dtype != "str":
+        return False
+    return len({value.rstrip(digits) for value in column.dropna().unique()} - {""}) == 1
 
 
 def _is_numbering(column: pd.Series, labels: pd.Series) -> bool:

@@ -124,6 +124,8 @@ def _positions(sheet: Sheet, training: Reading) -> dict[str, int]:
     absent = [repr(name) for name in training.data if simplify(name) not in present]
     if absent and not (sheet.is_sparse and layout.names[0] == sheet.target):
         cure = "Add each, if only with empty cells, or leave it out with --drop."
+        if len(absent) == training.data.shape[1]:
+            cure = "If it has no header, add the training file's."
         if len(names) == 1:
             cure += " Or name its separator with --delimiter."
         raise LuciolaError(

@@ -210,9 +210,10 @@ def _written(column: pd.Series, insisted: Style | None, options: ReadOptions) ->
         good = _is_number(text)
     count = good.sum() + len(stored)
     # Words that hold one stray number are categories; numbers that hold a stray word are not.
-    is_minority = count < (len(text) + len(stored)) / 2
+    filled = len(text) + len(stored)
     few_numbers = text[good].nunique() + stored.nunique() <= 10
-    if not insisted and (not count or (is_minority and few_numbers)):
+    has_common_word = (text[~good].value_counts() >= max(5, filled / 10)).any()  # 2, 3, 4, "more"
+    if not insisted and (not count or (few_numbers and (count < filled / 2 or has_common_word))):
         return None
     return _Written(column, text[good], stored, written.loc[text.index[~good]], unit, without_unit)
 

@@ -74,10 +74,14 @@ def _group_means(rows: Floats, labels: pd.Series) -> list[int]:
         starts = [0, *(ends[:-1] + 1)]
         if (ends - starts).min() < 2:
             continue
-        means = (
-            pd.DataFrame(rows[a:b]).mean().to_numpy() for a, b in zip(starts, ends, strict=True)
-        )
-        chances = [_chance(rows[end], mean, rows) for end, mean in zip(ends, means, strict=True)]
+        chances = []
+        for start, end in zip(starts, ends, strict=True):
+            group = pd.DataFrame(rows[start:end])
+            # What a group's rows all share, such as a subject's age, any row of it would have too.
+            telling = np.where(group.nunique() > 1, rows[end], np.nan)
+            chances.append(_chance(telling, group.mean().to_numpy(), rows))
+            if chances[-1] >= 0.5:
+                break
         if max(chances) < 0.5 and np.prod(chances) < _BY_CHANCE / 100:
             return ends.tolist()
     return []
