@@ -136,7 +136,7 @@ def test_coordinates_amounts_and_measurements_are_no_ids(read):
     assert read(points, None, header=False).data.shape == (60, 2)
     amounts = TABLE.assign(w=_rng.lognormal(8, 0.8, 60).round())
     assert read(amounts, 3, header=False).data.shape == (60, 3)
-    for name in ("patients", "index", "key", "Pipe ID (mm)"):
+    for name in ("patients", "index", "key", "Pipe ID (mm)", "uric_acid"):
         assert name in read(TABLE.assign(**{name: _rng.integers(0, 20, 60)})).data
     assert "income" in read(TABLE.assign(income=_rng.integers(20_000, 90_000, 60))).data
 
@@ -161,14 +161,44 @@ def test_a_subject_is_asked_about_though_a_label_differs_or_its_id_has_fractions
         read(TABLE.assign(sample_id=np.arange(60) // 3 + np.arange(60) % 3 / 10))
 
 
-@pytest.mark.parametrize("form", ["phon_R01_S{:02}_{}", "{}-{}", "m{}/slide{}.png"])
-def test_a_subject_inside_a_rows_id_is_found(form, read):
-    takes = TABLE.assign(name=[form.format(*divmod(n, 4)) for n in range(400, 460)])
-    for table, options in ((takes, {}), (takes.assign(y=["a", "b"] * 30), {"groups": "name"})):
-        found = read(table, **options)
-        assert list(found.data) == ["u", "v"]
-        assert pd.factorize(found.groups)[0].tolist() == [n // 4 for n in range(60)]
+@pytest.mark.parametrize(
+    "form",
+    ["phon_R01_S{0}_{1}", "{0}-{1}", "S{0}R{1}", "m{0}/{1}_left.nii.gz", "S{0}_v{2} ({1}).jpg"],
+)
+@pytest.mark.parametrize("options", [{}, {"groups": "name"}])
+def test_a_subject_inside_a_rows_id_is_found(form, options, read):
+    names = [form.format(n // 4, n % 4, n % 2) for n in range(60)]
+    found = read(TABLE.assign(name=names), **options)
+    assert list(found.data) == ["u", "v"]
+    assert pd.factorize(found.groups)[0].tolist() == [n // 4 for n in range(60)]
+
+
+def test_a_few_named_subjects_are_found_and_a_class_in_an_id_is_none(read):
+    people = np.repeat(["Ann", "Bo", "Cy", "Dag", "Éva", "芳"], 10)
+    assert len(set(read(TABLE.assign(name=[f"{p}_{n}" for n, p in enumerate(people)])).groups)) == 6
     assert read(TABLE.assign(name=[f"{y}_{n}" for n, y in enumerate(TABLE["y"])])).groups is None
+
+
+def test_groups_that_join_no_rows_are_refused(read):
+    with pytest.raises(LuciolaError, match="No two rows share a value of 'name'"):
+        read(TABLE.assign(name=[f"P-{n:03}" for n in range(60)]), groups="name")
+
+
+def test_a_question_offers_only_groups_that_keep_a_known_subject_whole(read):
+    table = TABLE.assign(patient_id=np.arange(60) // 2)
+    with pytest.raises(LuciolaError, match="--groups 'familyid'"):
+        read(table.assign(familyid=np.arange(60) // 6))
+    table["taskid"] = np.arange(60) % 12
+    with pytest.raises(LuciolaError, match="'taskid' may be an id") as question:
+        read(table)
+    assert "--groups" not in str(question.value)
+    assert "one 'patient_id' be split up" in str(read(table, groups="taskid").notes)
+
+
+def test_the_counters_of_a_shuffled_table_are_no_ranks(read):
+    counters = {name: np.arange(60) + start for start, name in enumerate(["a", "Id", "b", "c"])}
+    table = TABLE.assign(y=TABLE["y"].to_numpy()[SHUFFLED], **counters)
+    assert list(read(table.sample(frac=1, random_state=0)).data) == ["u", "v"]
 
 
 @pytest.mark.parametrize(
@@ -194,7 +224,7 @@ def test_serial_numbers_in_batches_of_one_class_are_a_question(read):
 
 
 def test_one_question_names_every_doubtful_column(read):
-    with pytest.raises(LuciolaError, match=r"'Probe' may be an id.*same way for 'Tube'"):
+    with pytest.raises(LuciolaError, match=r"'Probe' may be an id.*in doubt: 'Tube'"):
         read(TABLE.assign(Probe=SERIALS, Tube=SERIALS * 3))
 
 
@@ -209,6 +239,7 @@ def test_several_columns_of_ranks_are_inputs_unless_one_parts_the_classes(read):
 def test_a_column_that_alone_tells_the_class_is_named(read):
     table = TABLE.assign(stage=TABLE["y"].map({"a": 3, "b": 1, "c": 2}))
     assert "'stage' alone tells the class" in str(read(table).notes)
+    assert "alone" in str(read(table.assign(stage=table["stage"].drop(7))).notes)
     assert "alone" not in str(read(table, numeric="stage").notes)
     assert "alone" not in str(read(table.assign(stage=np.arange(60) % 3)).notes)
 
@@ -216,6 +247,8 @@ def test_a_column_that_alone_tells_the_class_is_named(read):
 def test_a_few_numbers_and_a_common_word_are_categories(read):
     doors = read(TABLE.assign(doors=["2", "3", "4", "5more"] * 15)).data["doors"]
     assert list(doors.cat.categories) == ["2", "3", "4", "5more"]
+    with pytest.raises(LuciolaError, match="'not recorded'"):
+        read(TABLE.assign(nodes=[0, 1, 2, 4, 8, "not recorded"] * 10))
 
 
 def test_of_two_ids_the_one_that_holds_the_other_is_the_subject(read):

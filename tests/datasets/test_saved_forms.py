@@ -144,10 +144,12 @@ def test_a_matlab_file_of_two_matrices_asks_which(tmp_path):
 
 def test_a_matlab_vector_of_another_length_is_named(tmp_path):
     X = made_up(0, has_words=False).drop(columns="kind").to_numpy()
-    scipy.io.savemat(tmp_path / "t.mat", {"X": X, "Y": np.arange(len(X) - 1) % 2})
-    assert f"'Y', which has {len(X) - 1} values" in str(read_table(tmp_path / "t.mat").notes)
-    with pytest.raises(LuciolaError, match=f"'Y' has {len(X) - 1} values for the {len(X)} rows"):
-        read_table(tmp_path / "t.mat", "Y")
+    y = np.arange(len(X)) % 2
+    scipy.io.savemat(tmp_path / "t.mat", {"X": np.c_[y, X], "Y": y[1:]})
+    assert f"'Y', which has {len(X) - 1} values" in str(read_table(tmp_path / "t.mat", 1).notes)
+    for target in ("Y", None):
+        with pytest.raises(LuciolaError, match=f"'Y' has {len(X) - 1} values for the {len(X)} r"):
+            read_table(tmp_path / "t.mat", target)
 
 
 def test_new_libsvm_rows_may_end_early_and_a_fault_names_its_line(tmp_path):

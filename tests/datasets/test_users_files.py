@@ -130,7 +130,7 @@ AMBIGUOUS = "mass,kind\n" + '"1,250",a\n"2,500",b\n' * 5
         (CLEAN.replace("1.62", "oops"), "line 3 has 'oops'.*--missing", {"missing": ["oops"]}),
         (CLEAN.replace("1.62", "-inf"), "-inf on line 3.*--missing", {"missing": ["-inf"]}),
         (CLEAN.replace("1.62", "1e999"), "infinite or too large", {"missing": ["1e999"]}),
-        (changed(doors=["2", "3", "4", "5more"] * 6), "--nominal 'doors'", {"nominal": ["Doors"]}),
+        (changed(doors=[*"12345", "6+"] * 4), "--nominal 'doors'", {"nominal": ["Doors"]}),
         (AMBIGUOUS, "'1,250' on line 2.*--decimal", {"decimal": ","}),
         (CLEAN.replace("1.62", '"1,62"'), "'1,62' on line 3.*--decimal", {"drop": ["length"]}),
         (CLEAN.replace(",", "~"), "--delimiter", {"delimiter": "~"}),

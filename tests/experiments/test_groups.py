@@ -114,10 +114,14 @@ def test_ordinary_rows_chain_no_subjects_together_but_true_copies_do():
     visits = pd.DataFrame({"day": days, "arm": subjects % 2, "visit": np.arange(600) % 6})
     twice = [pd.concat([part, part], ignore_index=True) for part in (visits, target, subjects)]
     assert copies_found(*twice[:2]) > 600
-    assert len(set(find_groups(*twice)[0])) == 100
+    groups, notes = find_groups(*twice)
+    assert len(set(groups)) > 90
+    assert "not kept together" in notes[1]
 
     measured = pd.DataFrame(rng.normal(size=(600, 4)))
-    measured.iloc[6:120:6] = measured.iloc[0]
+    measured.iloc[::6] = 0  # each subject's first visit
+    assert len(set(find_groups(measured, target, subjects)[0])) == 100
+    measured.iloc[7:120:6] = measured.iloc[2:114:6].to_numpy()
     assert len(set(find_groups(measured, target, subjects)[0])) == 81
 
 

@@ -5,7 +5,7 @@ import pandas as pd
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from luciola._util.arrays import Flags, Ints
+from luciola._util.arrays import Flags, Floats, Ints
 from luciola.datasets.copies import are_ordinary, find_copies, row_hashes
 from luciola.datasets.levels import encode, find_levels, in_order
 
@@ -49,10 +49,13 @@ def find_groups(
             + _KEPT
             + (f"; {blank} row(s) name none" if blank else "")
         )
-        copy_links = _links(np.flatnonzero(is_copied), hashes)
-        chained = is_copied & _is_in_chain(owners, [*links, copy_links])
-        if chained.any() and are_ordinary(values, hashes, chained):
-            is_copied &= ~chained  # such as each subject's first visit, at time 0
+        is_ordinary = _ordinary_rows(values, hashes, is_copied, owners)
+        is_copied &= ~is_ordinary
+        if is_ordinary.any():
+            notes.append(
+                f"{is_ordinary.sum()} row(s) equal others, but are so common among the subjects "
+                "that they are not kept together as copies"
+            )
     if copies := is_copied.sum() - len(np.unique(hashes[is_copied])):
         links.append(_links(np.flatnonzero(is_copied), hashes))
         notes.append(f"{copies} row(s) are copies of others, and a row and its copies {_KEPT}")
@@ -67,12 +70,26 @@ def find_groups(
     return groups, notes
 
 
-def _is_in_chain(owners: Ints, links: list[Ints]) -> Flags:
-    """Mark the rows of subjects whom the links join in a crowd: over two, and a tenth of all."""
+def _ordinary_rows(values: Floats, hashes: Ints, is_equal: Flags, owners: Ints) -> Flags:
+    """Mark the equal rows that would join a crowd of subjects, and are no copies.
+
+    Either the whole crowd has the row, as it has a first visit of all zeros; or rows that often
+    agree by chance would chain it together.
+    """
+    is_shared = is_equal & _is_of_crowd(owners, hashes)
+    is_left = is_equal & ~is_shared
+    links = [_links(np.flatnonzero(owners >= 0), owners), _links(np.flatnonzero(is_left), hashes)]
+    is_chained = is_left & _is_of_crowd(owners, _components(links, len(owners)))
+    if is_chained.any() and are_ordinary(values, hashes, is_chained):
+        return is_shared | is_chained
+    return is_shared
+
+
+def _is_of_crowd(owners: Ints, keys: Ints) -> Flags:
+    """Mark the rows whose key more than five subjects have, and more than a tenth of them all."""
     is_named = owners >= 0
-    components = _components(links, len(owners))
-    subjects = pd.Series(owners[is_named]).groupby(components[is_named]).nunique()
-    return is_named & np.isin(components, subjects.index[subjects > max(2, subjects.sum() / 10)])
+    subjects = pd.Series(owners[is_named]).groupby(keys[is_named]).nunique()
+    return is_named & np.isin(keys, subjects.index[subjects > max(5, (owners.max() + 1) / 10)])
 
 
 def _components(links: list[Ints], rows: int) -> Ints:

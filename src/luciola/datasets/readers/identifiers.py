@@ -25,7 +25,10 @@ _ID_NAME = re.compile(
 )
 _INDEX_NAME = re.compile(r"^(?:index|key)$|^unnamed ")
 _NUMBERING_NAME = re.compile(rf"(?:^| ){_NUMBER_WORD}$|^$")
-_LAST_PART = r"[-_./: ][A-Za-z]*\d+(?:\.[A-Za-z]{2,4})?$"
+_GAP = r"-_./\\:,() "
+_PART = rf"[{_GAP}]*(?:\d+|[^{_GAP}\d]+)"
+"""A word or a number in an id, with the marks before it. S01_left.png has four."""
+_MOST_PARTS = 12
 _NEARLY_ALL = 0.85
 _FEWEST_SUBJECTS = 10
 
@@ -38,8 +41,8 @@ class Id:
     is_certain: bool = True
     of_subjects: bool = False
     """Whether its values repeat, so that rows with one value must stay together."""
-    by_first_part: bool = False
-    """Whether it is their `first_parts` that repeat."""
+    subjects: pd.Series | None = None
+    """Each row's subject, where that is only a part of the id."""
     may_be_categories: bool = True
 
 
@@ -60,18 +63,17 @@ def is_mixed_codes(numbers: pd.Series, strays: pd.Series) -> bool:
     return codes.nunique() > 2 and distinct > max(20, rows / 2)
 
 
-def first_parts(ids: pd.Series) -> pd.Series:
-    """Return ids less their last number: S01 for S01_3, and for S01-rep3.png."""
-    return ids.str.replace(_LAST_PART, "", regex=True)
-
-
 def tells_the_class(column: pd.Series, labels: pd.Series) -> bool:
     """Whether the column has a few values, and all the rows of each have one class."""
     if column[:100].nunique() > 2 * labels.nunique() + _FEWEST_SUBJECTS:
         return False
     distinct = column.nunique()
     is_few = 1 < distinct <= min(max(labels.nunique(), _FEWEST_SUBJECTS), column.count() / 10)
-    return is_few and not column.hasnans and bool((labels.groupby(column).nunique() <= 1).all())
+    return (
+        is_few
+        and column.count() > len(column) / 2
+        and bool((labels.groupby(column).nunique() <= 1).all())
+    )
 
 
 def is_named_as_id(name: str) -> bool:
@@ -98,7 +100,8 @@ class IdFinder:
         rows, known, distinct = len(column), column.count(), column.nunique()
         if distinct < 2:
             return None
-        is_one_class_each = labels is not None and _has_one_class_each(column, labels)
+        is_many = distinct >= _FEWEST_SUBJECTS or _are_numbered(column)
+        is_one_class_each = is_many and labels is not None and _has_one_class_each(column, labels)
         repeats = bool(distinct < known) and (is_named or is_one_class_each)
 
         if name in self.declared:
@@ -109,10 +112,9 @@ class IdFinder:
             is_index = bool(_INDEX_NAME.search(_words(name))) and known > rows / 2
             is_of_rows = (is_named or is_index) and distinct >= _NEARLY_ALL * known
         if is_of_rows:
-            if is_text and self._starts_with_subject(column):
-                example = column.dropna()[:1]
-                what = f"an id, in which {first_parts(example).item()!r} is a subject's"
-                return Id(what, of_subjects=True, by_first_part=True)
+            if is_text and (subjects := self._subjects_in(column)) is not None:
+                what = f"an id that starts with its subject's, such as {subjects.min()!r}"
+                return Id(what, of_subjects=True, subjects=subjects)
             what = "an id or free text" if is_text and name not in self.declared else "an id"
             return Id(what, of_subjects=repeats)
         if not is_text and distinct >= _NEARLY_ALL * rows:
@@ -127,15 +129,21 @@ class IdFinder:
         if is_one_class_each and labels is not None and (is_text or _is_numbering(column, labels)):
             return _perhaps_subjects(f"has {distinct} values, and the rows of each share a class")
         if distinct >= _FEWEST_SUBJECTS and _counts_subjects(column, name):
-            return _perhaps_subjects(f"numbers {distinct} sets of rows")
+            return _perhaps_subjects(f"has {distinct} values that look like subjects' numbers")
         return None
 
-    def _starts_with_subject(self, ids: pd.Series) -> bool:
-        """Whether the ids' first parts repeat, and the rows of each share a class."""
-        parts = first_parts(ids)
-        if self.labels is None or parts.nunique() > ids.nunique() / 2:
-            return False
-        return _has_one_class_each(parts, self.labels)
+    def _subjects_in(self, ids: pd.Series) -> pd.Series | None:
+        """Return the ids' shortest starts that repeat and have one class each: S01 for S01_3."""
+        if self.labels is None:
+            return None
+        most = ids.nunique() / 2
+        for parts in range(1, _MOST_PARTS + 1):
+            starts = ids.str.replace(rf"(?s)^((?:{_PART}){{{parts}}}).*", r"\1", regex=True)
+            if starts.nunique() > most:
+                break
+            if _has_one_class_each(starts, self.labels):
+                return starts
+        return None
 
     def _row_id(self, name: str, repeats: bool) -> Id | None:
         """Judge a column of whole numbers that are nearly all distinct."""
@@ -151,7 +159,7 @@ class IdFinder:
         if _is_dense(values):
             if is_numbering or _is_sorted(values):
                 return Id("an id or a row number")
-            if self._shuffled_counts > 2:  # ranks, since no table has so many ids
+            if self._rankings > 2:  # ranks, since no table has so many ids
                 return question if follows_class else None
             may_matter = values.min() > 1 and labels is not None and _differs(values, labels)
             return question if may_matter else Id("an id or a row number")
@@ -167,9 +175,10 @@ class IdFinder:
         if peers and 2 * (peers + 1) >= len(self._numeric) and (is_unnamed or len(name) == 1):
             # Coordinates may be sorted, or may part the classes. Only an id does both.
             return question if is_in_order and follows_class else None
-        if is_in_order or follows_class or _words(name).endswith("id"):
+        if is_in_order or follows_class:
             return question
-        is_suspect = is_unnamed or (name == next(iter(self.table)) and not peers)
+        is_first = name == next(iter(self.table))
+        is_suspect = is_unnamed or (is_first and not peers) or _words(name).endswith("id")
         return (
             question if is_suspect and values.max() >= 1000 and not _are_amounts(values) else None
         )
@@ -195,12 +204,21 @@ class IdFinder:
         return {name: column for name, column in self.table.items() if column.dtype != "str"}
 
     @cached_property
-    def _shuffled_counts(self) -> int:
-        """How many columns hold whole numbers that lie close, hardly repeat, and have no order."""
+    def _rankings(self) -> int:
+        """How many different orders the columns of close, distinct whole numbers put the rows in.
+
+        The counters of a shuffled table all give one order, the one that it had before.
+        """
         rows = len(next(iter(self.table.values())))
         names = self._whole.index[self._whole["distinct"] >= _NEARLY_ALL * rows]
-        columns = (self.table[name].dropna() for name in names)
-        return sum(_is_dense(column) and not _is_sorted(column) for column in columns)
+        orders: list[pd.Series] = []
+        for name in names:
+            column = self.table[name].dropna()
+            if is_named_as_id(name) or not _is_dense(column) or len(orders) > 2:
+                continue
+            if all(abs(column.corr(other)) < 0.99 for other in orders):
+                orders.append(column)
+        return len(orders)
 
     @cached_property
     def _whole(self) -> pd.DataFrame:
@@ -232,16 +250,16 @@ def _is_sorted(values: pd.Series) -> bool:
 def _counts_subjects(column: pd.Series, name: str) -> bool:
     """Whether repeated values look like subjects' numbers, whatever the classes of their rows.
 
-    They count 1, 2, 3, ... down the table; or they leave few gaps, under a name such as "userid".
+    They count 1, 2, 3, ... down the table. Under a name such as "userid", it is enough that each
+    has as many rows, or that the rows of each stand together.
     """
     is_hinted = bool(_NUMBERING_NAME.search(_words(name))) or _words(name).endswith("id")
     values = column.dropna()
-    if column.dtype == "str":
-        return is_hinted and values.value_counts().nunique() == 1
     if is_hinted:
-        return bool(values.max() - values.min() < 1.1 * values.nunique())
-    steps = values.diff()[1:]
-    return bool(values.iloc[0] == 1 and steps.between(0, 1).all())
+        runs = (values != values.shift()).sum()
+        return bool(values.value_counts().nunique() == 1 or runs == values.nunique())
+    is_from_one = column.dtype != "str" and values.iloc[0] == 1
+    return bool(is_from_one and values.diff()[1:].between(0, 1).all())
 
 
 def _are_amounts(values: pd.Series) -> bool:
@@ -286,7 +304,7 @@ def _has_one_class_each(column: pd.Series, labels: pd.Series) -> bool:
     is_known = (values >= 0) & (classes >= 0)
     values, classes = values[is_known], classes[is_known]
     distinct, sizes = len(np.unique(values)), np.bincount(classes)
-    if distinct < 2 * len(sizes) or (distinct < _FEWEST_SUBJECTS and not _are_numbered(column)):
+    if distinct < 2 * len(sizes):
         return False
     two_rows_agree = np.square(sizes / len(classes)).sum()
     pairs = len(np.unique(values * len(sizes) + classes))
@@ -301,7 +319,8 @@ def _are_numbered(column: pd.Series) -> bool:
     """Whether the values are one word with several numbers, as rat1 and rat2 are."""
     if column.dtype != "str":
         return False
-    return len({value.rstrip(digits) for value in column.dropna().unique()} - {""}) == 1
+    stems = {value.rstrip(digits) for value in column.dropna().unique()}
+    return len(stems) == 1 and "" not in stems
 
 
 def _is_numbering(column: pd.Series, labels: pd.Series) -> bool:

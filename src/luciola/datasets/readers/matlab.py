@@ -39,12 +39,17 @@ def read_matlab(data: bytes, options: ReadOptions) -> Sheet:
         matrix = matrix.T
         notes.append("turned it over, since it has a column for each label")
     check_shape(matrix.shape[0], matrix.shape[1], len(options.drop))
-    for other in [other for other, value in vectors.items() if len(value) != matrix.shape[0]]:
+    misfits = [other for other, value in vectors.items() if len(value) != matrix.shape[0]]
+    is_one_sought = options.needs_target and not options.target and len(vectors) == 1
+    for other in misfits:
         misfit = (
             f"has {len(vectors.pop(other)):,} values for the {matrix.shape[0]:,} rows of {name!r}"
         )
-        if other == options.target:
-            raise LuciolaError(f"The target {other!r} {misfit}. Save it with one for each row.")
+        if other == options.target or is_one_sought:
+            raise LuciolaError(
+                f"The vector {other!r} {misfit}. If it holds the classes, save it with one for "
+                "each row; if not, give the class column's number as --target."
+            )
         notes.append(f"left out {other!r}, which {misfit}")
     table = pd.DataFrame(matrix.toarray() if scipy.sparse.issparse(matrix) else matrix)
     table = table.rename(columns=lambda position: str(position + 1)).assign(**vectors)

@@ -211,9 +211,10 @@ def _written(column: pd.Series, insisted: Style | None, options: ReadOptions) ->
     count = good.sum() + len(stored)
     # Words that hold one stray number are categories; numbers that hold a stray word are not.
     filled = len(text) + len(stored)
-    few_numbers = text[good].nunique() + stored.nunique() <= 10
+    distinct = text[good].nunique() + stored.nunique()
     has_common_word = (text[~good].value_counts() >= max(5, filled / 10)).any()  # 2, 3, 4, "more"
-    if not insisted and (not count or (few_numbers and (count < filled / 2 or has_common_word))):
+    are_categories = (distinct <= 10 and count < filled / 2) or (distinct <= 3 and has_common_word)
+    if not insisted and (not count or are_categories):
         return None
     return _Written(column, text[good], stored, written.loc[text.index[~good]], unit, without_unit)
 
