@@ -267,7 +267,7 @@ def test_the_users_flags_overrule_openml(users_set):
 
 def test_a_users_damaged_cache_is_fetched_again(users_set, tmp_path):
     read_labelled_table(ReadOptions("9"), tmp_path)
-    saved = tmp_path / "openml-9.data"
+    (saved,) = tmp_path.glob("openml-9*.data")
     saved.write_bytes(b"".join(saved.read_bytes().splitlines(keepends=True)[:-20]))
     assert len(read_labelled_table(ReadOptions("9"), tmp_path).data) == 150
 

@@ -8,7 +8,9 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
+import pandas as pd
 import pytest
 from servers import answer, half, openml_error, silence, trickle
 
@@ -124,7 +126,7 @@ def test_those_that_wait_their_turn_do_not_each_wait_for_a_dead_server(tmp_path,
 
     def hold_turn_and_fail():
         with openml_client._taking_turns(tmp_path / "9"):
-            monkeypatch.setattr(openml_client, "FileLock", lambda p: is_waiting.set() or lock(p))
+            monkeypatch.setattr(openml_client, "FileLock", lambda *a: is_waiting.set() or lock(*a))
             waiters.append(pool.submit(take_turn))
             is_waiting.wait(10)
             raise DeadServer("no answer")
@@ -134,6 +136,33 @@ def test_those_that_wait_their_turn_do_not_each_wait_for_a_dead_server(tmp_path,
         hold_turn_and_fail()
     assert str(waiters[0].exception()) == "no answer"
     assert take_turn() == "asked"
+
+
+def test_a_suspended_process_holds_up_no_other_for_ever(server, monkeypatch):
+    monkeypatch.setattr(openml_client, "_LONGEST_WAIT", 0.1)
+    cache = openml_client.import_package().config.get_cache_directory()
+    with openml_client._taking_turns(Path(cache, "datasets", "9")):
+        assert download().content == TEXT
+
+
+def test_a_copy_that_is_damaged_but_can_be_read_heals(server, tmp_path):
+    del server.replies[ARFF]
+    whole = openml.cached(9, tmp_path, Downloader()).content
+    (file,) = tmp_path.glob("openml-9*.data")
+    pd.read_parquet(file)[1:].to_parquet(file)
+    assert openml.cached(9, tmp_path, Downloader()).content == whole
+
+
+@pytest.mark.parametrize("line", ["server={}", "server\t= {}", "SERVER: {}", "server =\n  {}"])
+def test_copies_from_the_config_files_server_are_kept_apart(line, monkeypatch, tmp_path):
+    monkeypatch.setattr(openml, "_programs_settings", dict)
+    monkeypatch.setattr(sys, "platform", "linux")
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+    (tmp_path / "openml").mkdir()
+    (tmp_path / "openml/config").write_text(line.format("http://127.0.0.1/own"))
+    for mirror, is_apart in (("", True), ("http://127.0.0.1/own/", True), ("http://[::1]", False)):
+        monkeypatch.setenv("LUCIOLA_OPENML_URL", mirror)
+        assert (openml.copy_name(9) != "openml-9") == is_apart
 
 
 def test_the_key_does_not_go_to_a_mirror(server, monkeypatch):
@@ -148,11 +177,15 @@ def test_an_id_on_another_server_is_another_set(server, monkeypatch, tmp_path):
         name = set_name("mine", ReadOptions("9"), code)
         return openml.cached(9, tmp_path, Downloader()).content, name
 
+    config = openml_client.import_package().config
+    own_server = config.server
+    monkeypatch.setattr(config, "server", f"{server.address}/overruled")
     code = SourceCode()
     first, first_name = read()
     server.forget("/none")
     server.offer_openml(9, TEXT + b"1,a\n")
     assert read() == (first, first_name)
+    monkeypatch.setattr(config, "server", own_server)
     monkeypatch.delenv("LUCIOLA_OPENML_URL")
     second, second_name = read()
     assert (second, second_name == first_name) == (TEXT + b"1,a\n", False)
@@ -169,6 +202,7 @@ def test_what_an_earlier_release_cached_serves_offline(server, monkeypatch, tmp_
     )
     (tmp_path / "openml-9.data").write_bytes(TEXT)
     monkeypatch.setenv("LUCIOLA_OFFLINE", "1")
+    monkeypatch.setattr(openml, "_chosen_server", str)
     served = openml.cached(9, tmp_path, Downloader())
     assert (served.content, served.targets, served.ignored) == (TEXT, ["kind"], ["id", "a b", "c"])
     (tmp_path / "openml-9.data").write_bytes(TEXT[:-12])

@@ -4,13 +4,13 @@ The package runs in a process of its own, `openml_client.py`. It keeps its setti
 sets up the root logger and has no timeout, and none of that may reach a program that uses Luciola.
 """
 
+import configparser
 import csv
 import hashlib
 import io
 import json
 import os
 import pickle
-import re
 import subprocess
 import sys
 from contextlib import suppress
@@ -89,7 +89,9 @@ def download(number: int, downloader: Downloader) -> OpenmlDownload:
 def copy_name(number: int) -> str:
     """Return a name for the set with this id, which on another server is another set."""
     server = _chosen_server()
-    if os.environ.get("LUCIOLA_OPENML_URL") or urlsplit(server).netloc in _MAIN_SERVER:
+    mirror = os.environ.get("LUCIOLA_OPENML_URL", "")
+    is_overruled = mirror and mirror.rstrip("/") != server.rstrip("/")
+    if is_overruled or urlsplit(server).netloc in _MAIN_SERVER:
         return f"openml-{number}"
     return f"openml-{number}-{checksum(server)[:8]}"
 
@@ -98,13 +100,16 @@ def cached(number: int, cache: Path, downloader: Downloader) -> OpenmlDownload:
     """Return a user's OpenML set from Luciola's cache, getting it if no whole copy is there."""
     record_file = cache / f"{copy_name(number)}.json"
     content_file = record_file.with_suffix(".data")
-    with suppress(OSError, ValueError, TypeError):
+    with suppress(OSError, ValueError, TypeError, AttributeError):
         if record_file.exists():
             record = json.loads(record_file.read_bytes())
         else:
             record = upgrade_openml_record(record_file.with_suffix(".xml"))
-        served = OpenmlDownload(content_file.read_bytes(), **record)
-        if served.is_whole():
+        content = content_file.read_bytes()
+        # OpenML has no checksum for a Parquet, which can be damaged and still be read.
+        is_as_stored = record.pop("sha256", None) in (None, checksum(content))
+        served = OpenmlDownload(content, **record)
+        if is_as_stored and served.is_whole():
             return served
     try:
         served = download(number, downloader)
@@ -113,7 +118,7 @@ def cached(number: int, cache: Path, downloader: Downloader) -> OpenmlDownload:
             f"It could not be had from OpenML ({error}). Check the id, or download the file from "
             f"https://www.openml.org/d/{number} and name that."
         ) from None
-    record = dict(vars(served))
+    record = vars(served) | {"sha256": checksum(served.content)}
     with suppress(OSError):  # a cache that cannot be written only costs another download
         write(content_file, record.pop("content"))
         write(record_file, json.dumps(record))
@@ -135,10 +140,11 @@ def _chosen_server() -> str:
     folder = Path("~/.openml")
     if sys.platform == "linux":
         folder = Path(os.environ.get("XDG_CONFIG_HOME", "~/.config"), "openml")
-    with suppress(OSError, RuntimeError):
+    parser = configparser.RawConfigParser()
+    with suppress(OSError, RuntimeError, configparser.Error):
         text = (folder / "config").expanduser().read_text("utf-8", "replace")
-        return "".join(re.findall(r"(?im)^ *server *[=:] *(\S+)", text))
-    return ""
+        parser.read_string(f"[DEFAULT]\n{text}")
+    return parser.defaults().get("server", "").strip()
 
 
 def _run_client(order: Order) -> OpenmlDownload:

@@ -33,6 +33,8 @@ _DESCRIPTION = "description.xml"
 _ARFF = "dataset.arff"
 _SKIP_PARQUET = "OPENML_SKIP_PARQUET"
 _BUSY = 107
+_LONGEST_WAIT = 120.0
+"""Seconds, after which a process goes on without its turn, as the holder may be suspended."""
 
 _Files = dict[str, bytes]
 """The files of a set's folder in the package's cache, by name."""
@@ -221,9 +223,10 @@ def _taking_turns(folder: Path) -> Iterator[None]:
 
     before = last_note()
     with ExitStack() as stack:
-        with suppress(OSError, NotImplementedError):  # a cache that cannot be written needs no lock
+        # A cache that cannot be written needs no lock. A timeout is an OSError too.
+        with suppress(OSError, NotImplementedError):
             folder.parent.mkdir(parents=True, exist_ok=True)  # an older filelock does not
-            stack.enter_context(FileLock(folder.with_suffix(".luciola-lock")))
+            stack.enter_context(FileLock(folder.with_suffix(".luciola-lock"), _LONGEST_WAIT))
         if last_note() not in (before, ""):
             raise DeadServer(last_note().partition(" ")[2])
         try:
