@@ -15,7 +15,7 @@ from pathlib import Path
 import pandas as pd
 
 from luciola.analysis.gaps import GAP_FLOOR
-from luciola.errors import LuciolaError, exit_on_error
+from luciola.errors import LuciolaError, exit_on_error, require_choice
 from luciola.experiments.job import Job
 from luciola.methods import is_portable
 from luciola.workflow import rounding, runs
@@ -33,7 +33,10 @@ def sample_jobs(folder: Path, sets: list[str], splits: range, only: str) -> dict
     """Return a job for each of the main and extended studies' methods, sets and splits."""
     plan = make_plan(resolve({}), folder, folder, sample=True)
     main_sets = {plan.sets[name].dataset.name: name for name in plan.main_sets}
-    chosen = [main_sets[name] for name in (main_sets if sets == ["all"] else sets)]
+    names = list(main_sets) if sets == ["all"] else sets
+    for name in names:
+        require_choice("set", name, list(main_sets))
+    chosen = [main_sets[name] for name in names]
     for name in chosen:
         if not plan.set_is_done(name):
             runs.store_set(plan, name)
@@ -102,6 +105,8 @@ def main() -> None:
     options = parser.parse_args()
     folder = options.folder.resolve()
     jobs = sample_jobs(folder, options.sets, range(*options.splits), options.only)
+    if not jobs:
+        raise LuciolaError("No job is in that sample. Check --only and --splits.")
     (folder / "jobs.pickle").write_bytes(pickle.dumps(jobs))
     for side, python in (("native", sys.executable), ("emulated", folder / "emulated-python")):
         script = Path(__file__).with_name("do_jobs.py")

@@ -136,6 +136,8 @@ def test_another_platforms_rounding_passes_and_is_explained(project, monkeypatch
     assert "agree" in regression.check(plan)
 
     assert "no rounding" in regression.why_rewritten(plan, {"tables/cep.csv": b"another layout"})
+    Path("tables/cep.csv").unlink()
+    assert "nothing to commit" in STEPS["write-exhibit"](plan, "tables/cep.csv")
 
     # What follows from the runs, and our own methods' numbers, are still exact.
     reported = Path("data/reported.csv").read_text()

@@ -116,9 +116,16 @@ def test_the_strong_hybrid_may_be_redrawn_by_another_scikit_learn_alone(svc):
     recorded = svc.assign(method="hybrid-strong")
     runs = with_more_errors(recorded, 1, len(svc))
     assert not elsewhere(runs, recorded).changed
+    assert "on the recording platform alone" in elsewhere(runs, recorded).rounded[0]
     assert elsewhere(with_more_errors(recorded, rounding.ROWS + 1), recorded).changed
     same_version = Record.of(recorded, f"Another {this_platform()}")
     assert rounding.compare(runs, same_version, exactly=False).changed
+
+
+def test_a_record_that_lacks_a_run_fails(svc):
+    record = Record.of(svc, "another")
+    next(iter(record.series.values())).outcomes.popitem()
+    assert rounding.compare(svc, record, exactly=False).changed
 
 
 def test_the_stored_record_restores_every_measure(run, svc, tmp_path):

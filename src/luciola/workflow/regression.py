@@ -93,18 +93,27 @@ def accept(plan: Plan) -> str:
 def why_rewritten(plan: Plan, before: Mapping[str, bytes]) -> str | None:
     """Say why the main job has changed some committed files, if this is another platform.
 
-    `before` has what each of them held.
+    `before` has what each of them held, which is nothing for a file that was missing.
     """
     try:
         if not any(runs.is_other_platform for runs in _recorded_parts(plan)):
             return None
-        problems, notes = _against_reported(plan, _main_jobs_numbers(plan), _reported_numbers(plan))
     except LuciolaError:  # the job has done its work; it is for `check` to refuse
         return None
+    try:
+        problems, notes = _against_reported(plan, _main_jobs_numbers(plan), _reported_numbers(plan))
+    except LuciolaError:  # as when one table was asked for, and other studies have not run
+        return (
+            f"{len(before)} committed file(s) now differ. This is not the platform that recorded "
+            "the numbers, so it may be rounding; `snakemake check` tells."
+        )
     if problems:
         reason = "Rounding does not explain all of that; `snakemake check` names the differences."
     elif edited := _not_from_reported(plan, before):
-        reason = f"{edited[0]} is laid out otherwise than it was, which is no rounding; commit it."
+        reason = (
+            f"{edited[0]} is laid out otherwise than it was, which is no rounding. Write it again "
+            "on the recording platform, and commit that."
+        )
     else:
         reason = (
             "That is this platform's rounding, or its drawing of the figures. No verdict has "
@@ -116,7 +125,7 @@ def why_rewritten(plan: Plan, before: Mapping[str, bytes]) -> str | None:
 def _not_from_reported(plan: Plan, files: Mapping[str, bytes]) -> list[str]:
     """Return the tables, or README, among the files that the reported numbers would not give."""
     expected = _files_from(_reported_numbers(plan), plan.studies, plan.design(REPORT))
-    return [name for name, content in files.items() if expected.get(name, content) != content]
+    return [name for name, held in files.items() if held and expected.get(name, held) != held]
 
 
 def differences(computed: Numbers, reported: Numbers, studies: Iterable[Study]) -> list[str]:

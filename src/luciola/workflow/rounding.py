@@ -56,7 +56,11 @@ def compare(runs: pd.DataFrame, record: Record, *, exactly: bool) -> Comparison:
         experiment, method, dataset = key
         name = f"{method} in {experiment}"
         recorded = record.series.get(key)
-        if recorded is None or recorded.draws != ours[key].draws:
+        if (
+            recorded is None
+            or recorded.draws != ours[key].draws
+            or not recorded.outcomes.keys() >= ours[key].outcomes.keys()
+        ):
             comparison.changed.append(
                 f"changed: {name} on {dataset} has other seeds or splits than were recorded"
             )
@@ -94,6 +98,11 @@ def compare(runs: pd.DataFrame, record: Record, *, exactly: bool) -> Comparison:
             comparison.changed.append(f"changed: {line}: {_first_few(places)}")
         elif len(places) > allowed:
             comparison.changed.append(f"changed: {line}, where rounding explains {allowed}")
+        elif name in redrawn:
+            comparison.rounded.append(
+                f"{line}: {_first_few(places)}. It draws other random numbers here, so a small "
+                "change to it would show on the recording platform alone"
+            )
         else:
             comparison.rounded.append(f"{line}: {_first_few(places)}")
     return comparison

@@ -37,7 +37,7 @@ def _run_job(plan: Plan, name: str, attempt: str) -> None:
         runs.store_job(plan, name, may_retry=int(attempt) <= plan.retries)
 
 
-def _write_exhibit(plan: Plan, path: str) -> None:
+def _write_exhibit(plan: Plan, path: str) -> str | None:
     """Write one table or figure: the committed one, or the one in the plan's folder."""
     name = path.removeprefix(f"{plan.folder.as_posix()}/")
     is_committed = name == path
@@ -55,16 +55,20 @@ def _write_exhibit(plan: Plan, path: str) -> None:
     if not content:
         raise LuciolaError(f"This configuration's studies, methods and sets give no {name}.")
     if is_committed:
-        publish.publish({name: content})
-    else:
-        OutputFolder(plan.folder).write(name, content)
+        return _replace_committed(plan, {name: content})
+    OutputFolder(plan.folder).write(name, content)
+    return None
 
 
 def _publish(plan: Plan) -> str | None:
     stages.require_success(plan)
     if not plan.is_main_job or plan.design().missing:
         return None
-    files = publish.files_to_publish(plan)
+    return _replace_committed(plan, publish.files_to_publish(plan))
+
+
+def _replace_committed(plan: Plan, files: dict[str, bytes]) -> str | None:
+    """Write committed files, and on another platform say why any of them has changed."""
     rewritten = {
         name: Path(name).read_bytes() if Path(name).is_file() else b""
         for name, content in files.items()
