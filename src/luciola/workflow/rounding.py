@@ -93,16 +93,16 @@ def compare(runs: pd.DataFrame, record: Record, *, exactly: bool) -> Comparison:
     for name, places in differing.items():
         line = f"{name} differs in {len(places)} of {totals[name]} runs"
         share = SHARE_OF_VOTES if name in votes else SHARE_OF_RUNS
-        allowed = totals[name] if name in redrawn else RUNS + int(share * totals[name])
+        allowed = RUNS + int(share * totals[name])
         if exactly:
             comparison.changed.append(f"changed: {line}: {_first_few(places)}")
-        elif len(places) > allowed:
-            comparison.changed.append(f"changed: {line}, where rounding explains {allowed}")
         elif name in redrawn:
             comparison.rounded.append(
                 f"{line}: {_first_few(places)}. It draws other random numbers here, so a small "
                 "change to it would show on the recording platform alone"
             )
+        elif len(places) > allowed:
+            comparison.changed.append(f"changed: {line}, where rounding explains {allowed}")
         else:
             comparison.rounded.append(f"{line}: {_first_few(places)}")
     return comparison

@@ -86,12 +86,16 @@ def download(number: int, downloader: Downloader) -> OpenmlDownload:
         return _run_client(Order(number, mirror, settings, downloader))
 
 
+def overrules(mirror: str, server: str) -> bool:
+    """Whether a mirror is named, and is not the user's own server."""
+    return bool(mirror) and mirror.rstrip("/") != server.rstrip("/")
+
+
 def copy_name(number: int) -> str:
     """Return a name for the set with this id, which on another server is another set."""
     server = _chosen_server()
     mirror = os.environ.get("LUCIOLA_OPENML_URL", "")
-    is_overruled = mirror and mirror.rstrip("/") != server.rstrip("/")
-    if is_overruled or urlsplit(server).netloc in _MAIN_SERVER:
+    if overrules(mirror, server) or urlsplit(server).netloc in _MAIN_SERVER:
         return f"openml-{number}"
     return f"openml-{number}-{checksum(server)[:8]}"
 

@@ -26,7 +26,7 @@ from luciola._util.orphans import when_orphaned
 from luciola.datasets.options import check_file
 from luciola.datasets.sources import downloads
 from luciola.datasets.sources.downloads import DAMAGED, DeadServer, Transient, with_retries
-from luciola.datasets.sources.openml import OpenmlDownload, Order
+from luciola.datasets.sources.openml import OpenmlDownload, Order, overrules
 from luciola.errors import LuciolaError
 
 _DESCRIPTION = "description.xml"
@@ -47,7 +47,7 @@ def carry_out(order: Order) -> OpenmlDownload:
         config.set_root_cache_directory(order.settings["cachedir"])
     server = order.settings.get("server", config.server)
     key = order.settings.get("apikey", config.apikey)
-    if order.mirror and order.mirror.rstrip("/") != server.rstrip("/"):
+    if overrules(order.mirror, server):
         server, key = order.mirror, ""  # a key is for the server that it was set with
     with patch.multiple(config, server=server, apikey=key, connection_n_retries=1):
         folder = Path(config.get_cache_directory(), "datasets", str(order.number))
