@@ -101,6 +101,11 @@ class Server(ThreadingHTTPServer):
         self.openml_config = self.home / ("openml" if on_linux else ".openml") / "config"
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
+    def handle_error(self, request, client_address):
+        """Let a client hang up. A slow reply may find that out late, in another test's output."""
+        if not isinstance(sys.exception(), ConnectionError):
+            super().handle_error(request, client_address)
+
     def server_close(self):
         self.closing.set()
         self.shutdown()
