@@ -64,7 +64,7 @@ def test_the_changelog_has_this_version():
     assert f"## {luciola.__version__}" in (ROOT / "CHANGELOG.md").read_text()
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/api.md", "docs/own-method.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/api.md", "docs/optimizer-forms.md"])
 @pytest.mark.slow
 def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
