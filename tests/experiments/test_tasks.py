@@ -152,14 +152,16 @@ def test_the_functions_by_hand():
         benchmark_functions.griewank,
     ):
         assert formula(zeros) == pytest.approx(0, abs=1e-12)
-    assert benchmark_functions.schwefel(420.968746 * ones) == pytest.approx(0, abs=1e-8)
+    assert benchmark_functions.schwefel(zeros) == pytest.approx(0, abs=1e-8)
+    assert benchmark_functions.schwefel(-420.968746 * ones) == pytest.approx(4189.829)
+    assert benchmark_functions.schwefel(np.linspace(-1000, 1000, 200_001)[:, None]).min() > -1e-12
     assert benchmark_functions.rastrigin(ones / 2) == pytest.approx(202.5)
     assert benchmark_functions.ackley(ones) == pytest.approx(20 * (1 - np.exp(-0.2)))
     assert benchmark_functions.griewank(np.pi * np.eye(10)[:1]) == pytest.approx(
         2 + np.pi**2 / 4000
     )
     points = np.random.default_rng(0).normal(size=(3, 10))
-    assert benchmark_functions.rosenbrock(points) == pytest.approx(optimize.rosen(points.T))
+    assert benchmark_functions.rosenbrock(points - 1) == pytest.approx(optimize.rosen(points.T))
 
 
 def test_a_rotation_keeps_lengths_and_mixes_coordinates():

@@ -1,7 +1,8 @@
 """Test functions, each with its minimum at 0: seven classic ones, and BBOB's 24.
 
-Scattering redraws one coordinate at a time, which suits a separable function, so rotated ones
-stand beside the plain.
+Each run has its minimum at a place of its own, since many swarms are drawn to the centre of the box
+or to its diagonal. Scattering redraws one coordinate at a time, which suits a separable function,
+so rotated ones stand beside the plain.
 """
 
 from collections.abc import Callable, Sequence
@@ -13,6 +14,7 @@ import numpy as np
 from luciola._util.arrays import Floats
 
 Formula = Callable[[Floats], Floats]
+"""Takes one point a row, and returns a value for each. A classic one is 0 at the origin."""
 
 
 def sphere(z: Floats) -> Floats:
@@ -20,7 +22,8 @@ def sphere(z: Floats) -> Floats:
 
 
 def rosenbrock(z: Floats) -> Floats:
-    return (100 * (z[:, 1:] - z[:, :-1] ** 2) ** 2 + (1 - z[:, :-1]) ** 2).sum(axis=1)
+    x = z + 1
+    return (100 * (x[:, 1:] - x[:, :-1] ** 2) ** 2 + (1 - x[:, :-1]) ** 2).sum(axis=1)
 
 
 def rastrigin(z: Floats) -> Floats:
@@ -28,7 +31,15 @@ def rastrigin(z: Floats) -> Floats:
 
 
 def schwefel(z: Floats) -> Floats:
-    return (418.9828872724338 - z * np.sin(np.sqrt(np.abs(z)))).sum(axis=1)
+    """Schwefel's function as the CEC suites modify it, so that it can be shifted.
+
+    The plain one has deeper minima beyond 500, so there it is folded back and given a penalty.
+    """
+    x = z + 420.9687462275036
+    beyond = np.maximum(np.abs(x) - 500, 0)
+    x = np.where(beyond > 0, np.sign(x) * (500 - beyond % 500), x)
+    penalty = beyond * beyond / (10_000 * z.shape[1])
+    return (418.9828872724338 - x * np.sin(np.sqrt(np.abs(x))) + penalty).sum(axis=1)
 
 
 def ackley(z: Floats) -> Floats:
@@ -48,16 +59,15 @@ class Function:
     name: str
     formula: Formula
     half_width: float
-    shifted: bool = True
     rotated: bool = False
 
     def instance(self, dimension: int, number: int, rng: np.random.Generator) -> Formula:
-        """Return the function on the unit box, with any random shift and rotation."""
-        centre = 0.2 + 0.6 * rng.random(dimension) if self.shifted else 0.5
+        """Return the function on the unit box, with a random shift and any rotation."""
+        optimum = 0.2 + 0.6 * rng.random(dimension)
         rotation = random_rotation(dimension, rng)
 
         def objective(points: Floats) -> Floats:
-            z = (points - centre) * (2 * self.half_width)
+            z = (points - optimum) * (2 * self.half_width)
             # Written out, since a matrix product's rounding depends on the processor.
             return self.formula((z[:, None, :] * rotation).sum(axis=2) if self.rotated else z)
 
@@ -67,8 +77,8 @@ class Function:
 def classic() -> list[Function]:
     return [
         Function("shifted sphere", sphere, 100),
-        Function("Rosenbrock", rosenbrock, 2.048, shifted=False),
-        Function("Schwefel", schwefel, 500, shifted=False),
+        Function("shifted Rosenbrock", rosenbrock, 2.048),
+        Function("shifted Schwefel", schwefel, 500),
         Function("shifted Rastrigin", rastrigin, 5.12),
         Function("rotated Rastrigin", rastrigin, 5.12, rotated=True),
         Function("rotated Ackley", ackley, 32.768, rotated=True),
