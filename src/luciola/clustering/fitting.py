@@ -20,11 +20,16 @@ _JITTER = 1e-8
 
 @dataclass(frozen=True)
 class FoundCentres:
-    """Centres, the sum that they give, and the evaluations spent if an optimizer found them."""
+    """Centres, the sum that they give, and an optimizer's best sum after each evaluation."""
 
     centres: Floats
     value: float
-    evaluations: int | None = None
+    history: Floats | None = None
+
+    @property
+    def evaluations(self) -> int | None:
+        """How many an optimizer spent. A classic method has no count."""
+        return None if self.history is None else len(self.history)
 
 
 def k_means(rows: Floats, clusters: int, starts: int, rng: np.random.Generator) -> Floats:
@@ -73,4 +78,4 @@ def find_centres(
     solution = solve(
         optimizer, objective, objective.dimension, budget, rng, seeds_globals=seeds_globals
     )
-    return FoundCentres(objective.centroids(solution.point), solution.value, len(solution.history))
+    return FoundCentres(objective.centroids(solution.point), solution.value, solution.history)
