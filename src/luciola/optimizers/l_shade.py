@@ -11,10 +11,18 @@ import numpy as np
 from luciola.errors import require_count, require_library
 from luciola.optimizers.problem import Problem
 
+_NEAREST_TO_THE_PAPER = {
+    # The paper puts a stray coordinate halfway from its parent to the bound. Minion lacks that
+    # rule, and by default redraws it anywhere. This one redraws it near the bound that it crossed.
+    "bound_strategy": "reflect-random",
+    # The paper runs to the end of the budget. By default Minion stops at a spread of 1e-8.
+    "x_tol": 0.0,
+}
+
 
 @dataclass(frozen=True)
 class LShade:
-    """L-SHADE, which starts afresh with the evaluations that are left if it converges early.
+    """L-SHADE, which starts afresh if all its members come to lie on one point.
 
     Parameters
     ----------
@@ -36,6 +44,7 @@ class LShade:
         import minionpy
 
         default_population = max(10, min(18 * problem.dimension, problem.budget // 200))
+        population = int(self.population or default_population)
         raised: list[BaseException] = []
 
         def values(points: list[list[float]]) -> list[float]:
@@ -51,7 +60,7 @@ class LShade:
                 [(0.0, 1.0)] * problem.dimension,
                 maxevals=problem.budget - problem.evaluations,
                 seed=int(rng.integers(2**31)),
-                options={"population_size": int(self.population or default_population)},
+                options={"population_size": population, **_NEAREST_TO_THE_PAPER},
             )
             try:
                 search.optimize()
