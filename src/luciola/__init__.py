@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from luciola.migration import let_pickles_find_moved_classes
 
 if TYPE_CHECKING:
+    from luciola.analysis.bias import bias_test
     from luciola.centroids.classifier import CentroidClassifier
     from luciola.clustering.bounds import clustering_bounds
     from luciola.clustering.estimator import CentroidClustering
@@ -40,6 +41,7 @@ _MODULES = {
     "Optimizer": "optimizers.problem",
     "OptimizerError": "errors",
     "Problem": "optimizers.problem",
+    "bias_test": "analysis.bias",
     "check_optimizer": "optimizers.checks",
     "clustering_bounds": "clustering.bounds",
     "load_dataset": "datasets.loading",
@@ -60,6 +62,7 @@ __all__ = [
     "Optimizer",
     "OptimizerError",
     "Problem",
+    "bias_test",
     "check_optimizer",
     "clustering_bounds",
     "load_dataset",

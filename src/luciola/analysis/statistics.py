@@ -81,6 +81,15 @@ def leans_positive(differences: Floats) -> bool:
     return bool((np.sign(differences) * _ranks_by_size(differences)).sum() > 0)
 
 
+def vargha_delaney(losses: Floats, rivals_losses: Floats) -> float:
+    """Vargha and Delaney's effect size A: how often a run beats a rival's run, with ties as half.
+
+    It is 0.5 where neither tends to be better, and 1 where each run beats all of the rival's.
+    """
+    gains = round_off_noise(np.subtract.outer(rivals_losses, losses))
+    return float((np.sign(gains).mean() + 1) / 2)
+
+
 def holm(p_values: ArrayLike) -> Floats:
     """Adjust p-values by Holm's step-down correction, and keep their order."""
     p = np.asarray(p_values, dtype=float)

@@ -64,12 +64,18 @@ class Function:
     def instance(self, dimension: int, number: int, rng: np.random.Generator) -> Formula:
         """Return the function on the unit box, with a random shift and any rotation."""
         optimum = 0.2 + 0.6 * rng.random(dimension)
-        rotation = random_rotation(dimension, rng)
+        rotation = random_rotation(dimension, rng) if self.rotated else None
+        return self.with_minimum_at(optimum, rotation)
+
+    def with_minimum_at(self, optimum: Floats, rotation: Floats | None = None) -> Formula:
+        """Return the function on the unit box, with its minimum at that point of it."""
 
         def objective(points: Floats) -> Floats:
             z = (points - optimum) * (2 * self.half_width)
-            # Written out, since a matrix product's rounding depends on the processor.
-            return self.formula((z[:, None, :] * rotation).sum(axis=2) if self.rotated else z)
+            if rotation is not None:
+                # Written out, since a matrix product's rounding depends on the processor.
+                z = (z[:, None, :] * rotation).sum(axis=2)
+            return self.formula(z)
 
         return objective
 
