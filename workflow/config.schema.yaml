@@ -53,10 +53,11 @@ properties:
   side_studies: {type: array, items: {type: string}}
   side_splits: {$ref: "#/$defs/count"}
   seed_repeats: {type: integer, minimum: 2}
-  functions: {enum: [classic, bbob]}
+  functions: {enum: [classic, bbob, cec2017, cec2022]}
   dimensions:
     {type: array, items: {type: integer, minimum: 2, maximum: 1000}, minItems: 1, uniqueItems: true}
   function_runs: {$ref: "#/$defs/count"}
+  competition: {type: boolean}
   clusters: {type: [integer, string, "null"], minimum: 1, maximum: 200, pattern: "^classes$",
              description: a number or the word classes}
   cluster_objective: {enum: [distance, sse]}

@@ -27,6 +27,7 @@ seed_repeats: 3
 functions: classic
 dimensions: [10]
 function_runs: 30
+competition: false
 clusters: null
 cluster_objective: distance
 cluster_scaling: none

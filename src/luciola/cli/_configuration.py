@@ -8,13 +8,14 @@ from luciola._util.yaml_files import read_yaml
 from luciola.cli._flags import given, given_reading_flags
 from luciola.datasets.catalogue import CATALOGUE
 from luciola.errors import LuciolaError
+from luciola.workflow.configuration.functions import FUNCTION_KEYS
 from luciola.workflow.configuration.settings import split_list
 
 RUNNING_KEYS = ("methods", "extra_methods", "budget", "seed", "clip", "time_limit")
 _STUDY_KEYS = (
     *RUNNING_KEYS,
     *("study", "side_studies", "splits", "folds", "train_share", "metric", "scaling"),
-    *("proposed", "functions", "dimensions"),
+    *("proposed", *FUNCTION_KEYS),
 )
 
 ON_USERS_DATA: dict[str, Any] = {"datasets": [], "extra_datasets": []}

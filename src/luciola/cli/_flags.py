@@ -101,8 +101,18 @@ def add_study_flags(parser: argparse.ArgumentParser) -> None:
     add_fitting_flags(parser)
     add("--side-studies", metavar="A,B", help="the side studies to run, all, or none")
     add("--proposed", metavar="NAME", help="write its results section; a name, or as in --add")
-    add("--functions", metavar="SUITE", help="the test functions: classic (the default) or bbob")
+    add(
+        "--functions",
+        metavar="SUITE",
+        help="the test functions: classic (the default), bbob, cec2017 or cec2022",
+    )
     add("--dimensions", metavar="A,B", help="the test functions' dimensions (default 10)")
+    add(
+        "--competition",
+        action="store_true",
+        default=None,
+        help="give a CEC suite's functions the budget and runs of its competition",
+    )
 
 
 def add_fitting_flags(parser: argparse.ArgumentParser) -> None:

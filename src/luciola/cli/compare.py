@@ -22,12 +22,11 @@ def run(options: argparse.Namespace) -> int:
     from luciola.workflow.configuration.settings import resolve
     from luciola.workflow.local_run import carry_out, plan_in, print_results
 
-    changes = study_changes(options)
-    settings = resolve(with_named_sets(options, ON_USERS_DATA | _defaults(changes) | changes))
+    changes = with_named_sets(options, ON_USERS_DATA | study_changes(options))
+    settings = resolve(_defaults(changes) | changes)
     plan = plan_in(options.out, settings)
-    repeats = "--folds" if settings["folds"] else "--splits"
-    shortcuts = f"lower {repeats} or --budget, pass --side-studies none"
     with lock_folder(options.out):
+        shortcuts = _shortcuts(settings)
         carry_out(plan, "compare", cores, options.rerun, shortcuts, replace=options.replace)
         print_results(plan, table_count=1)
     return 0
@@ -36,15 +35,30 @@ def run(options: argparse.Namespace) -> int:
 def _defaults(changes: dict[str, Any]) -> dict[str, Any]:
     """Return the keys in which `compare` differs from the main job, given what the user has set."""
     from luciola.studies import side_studies
+    from luciola.workflow.configuration.functions import FUNCTION_KEYS
 
     defaults: dict[str, Any] = {"study": "compare", "splits_per_job": 5}
-    if changes.get("proposed"):
-        # Just what its results section needs, with as many runs on a function as on a set.
+    if changes.get("proposed") or not _has_sets(changes):
+        # Just what a results section needs, with as many runs on a function as on a set.
         defaults["side_studies"] = ["functions"]
-        if "splits" in changes:
+        if "splits" in changes and not changes.get("competition"):
             defaults["function_runs"] = changes["splits"]
     else:
         defaults["side_studies"] = [study.name for study in side_studies() if study.in_compare]
-        if "functions" in changes or "dimensions" in changes:
+        if any(key in changes for key in FUNCTION_KEYS):
             defaults["side_studies"].append("functions")
     return defaults
+
+
+def _has_sets(settings: dict[str, Any]) -> bool:
+    return bool(settings["datasets"] or settings["extra_datasets"])
+
+
+def _shortcuts(settings: dict[str, Any]) -> str:
+    """Return the ways to shorten this run, for the notice that it will be long."""
+    if settings["competition"]:
+        return "drop --competition, run it on a cluster with `luciola reproduce --profile slurm`"
+    if not _has_sets(settings):
+        return "lower --splits or --budget"
+    repeats = "--folds" if settings["folds"] else "--splits"
+    return f"lower {repeats} or --budget, pass --side-studies none"

@@ -5,7 +5,7 @@ or to its diagonal. Scattering redraws one coordinate at a time, which suits a s
 so rotated ones stand beside the plain.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -133,6 +133,3 @@ def bbob() -> list[Bbob]:
 
     names = ioh.ProblemClass.BBOB.problems
     return [Bbob(f"f{identifier} {name}", identifier) for identifier, name in names.items()]
-
-
-SUITES: dict[str, Callable[[], Sequence[Function | Bbob]]] = {"classic": classic, "bbob": bbob}

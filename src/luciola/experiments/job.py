@@ -20,6 +20,10 @@ from luciola.methods import Method
 Run = dict[str, Any]
 """One run's row."""
 
+EVALUATIONS_PER_JOB = 10_000_000
+"""The most that a job spends, where its task can count them, unless one run alone spends more.
+That is about a minute of a compiled optimizer, and an hour of one that takes 0.36 ms for each."""
+
 
 @dataclass(frozen=True)
 class Task(ABC):
@@ -55,6 +59,14 @@ class Task(ABC):
 
     def check(self, dataset: "DatasetFile", results: Path) -> None:  # noqa: B027
         """Refuse a set that it cannot work on, before any job starts."""
+
+    def divide(self, job: "Job") -> list["Job"]:
+        """Return jobs that together do the job's runs. Each is then cut into batches of splits."""
+        return [job]
+
+    def evaluations_per_split(self, job: "Job") -> int:
+        """Return what one split of the job spends in all, or 0 if that is no guide to its time."""
+        return 0
 
     @abstractmethod
     def run(self, job: "Job", results: Path) -> Iterator[Run]:

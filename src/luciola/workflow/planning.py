@@ -9,7 +9,7 @@ from luciola.analysis.design import ALL, Design
 from luciola.analysis.numbers import Numbers
 from luciola.datasets.catalogue import CATALOGUE
 from luciola.errors import LuciolaError
-from luciola.experiments.job import DatasetFile, Job
+from luciola.experiments.job import EVALUATIONS_PER_JOB, DatasetFile, Job
 from luciola.methods import Method
 from luciola.report.verdicts import VERDICTS
 from luciola.studies import Experiment, Study, all_studies
@@ -67,7 +67,12 @@ def make_plan(
     """
     if studies is None:
         studies = [study for study in all_studies().values() if _is_wanted(study, settings)]
-    plan = Plan(settings, methods_of(settings), results, folder, extended)
+    methods = methods_of(settings)
+    has_sets = bool(settings["datasets"] or settings["extra_datasets"])
+    if not has_sets:
+        methods = _methods_without_sets(Design(settings, methods))
+        studies = [study for study in studies if study.experiments]  # the rest describe the sets
+    plan = Plan(settings, methods, results, folder, extended)
     plan.needs_labels = any(e.task.needs_labels for study in studies for e in study.experiments)
     planner = _Planner(plan, first_split_alone)
     for study in studies:
@@ -75,6 +80,11 @@ def make_plan(
             planner.add_extended_study(study.configured(settings), sample)
         else:
             planner.add_study(study.configured(settings), plan.study_jobs)
+    if not (has_sets or plan.jobs):
+        raise LuciolaError(
+            "None of these methods runs on the test functions; add an optimizer such as de to "
+            "'methods', or name a file or a data set."
+        )
     planner.add_stages()
     return plan
 
@@ -85,6 +95,17 @@ def method_teams(experiment: Experiment, design: Design) -> list[list[Method]]:
     shared = [method for method in methods if experiment.share_jobs and not method.from_user]
     teams = [shared] if shared else []
     return teams + [[method] for method in methods if method not in shared]
+
+
+def _methods_without_sets(design: Design) -> list[Method]:
+    """Return the optimizers. Refuse a classifier that the user has added or proposed."""
+    for method in design.methods:
+        if not method.is_optimizer and (method.from_user or method == design.proposed):
+            raise LuciolaError(
+                f"{method.name} is a classifier, which cannot run on the test functions; name a "
+                "file or a data set."
+            )
+    return design.optimizers
 
 
 def _is_wanted(study: Study, settings: Settings) -> bool:
@@ -178,6 +199,8 @@ class _Planner:
         series = series_name(job, self._code)
         known = self._known_batches(series)
         size = max(1, round(plan.settings["splits_per_job"] * batch_share * job.methods[0].batch))
+        if evaluations := job.task.evaluations_per_split(job):
+            size = min(size, max(1, EVALUATIONS_PER_JOB // evaluations))
         files = self._code.files_of_job(job)
         checksums = {file: self._code.checksum(file) for file in files if file.suffix == ".py"}
 
@@ -270,14 +293,14 @@ class _Planner:
 def _unbatched_jobs(
     experiment: Experiment, design: Design, sets: list[DatasetFile]
 ) -> Iterator[Job]:
-    """Yield a job with all the splits, for each group of sets and each team of methods."""
+    """Yield jobs with all the splits, for each group of sets and each team of methods."""
     splits = design.count(experiment.splits)
     repeats = design.count(experiment.repeats)
     for group in _set_groups(experiment, sets):
         for team in method_teams(experiment, design):
             keys = {experiment.budget or method.budget for method in team}
             budgets = [design.evaluations(experiment.budget_times, key) for key in keys if key]
-            yield Job(
+            job = Job(
                 experiment.task,
                 team,
                 group,
@@ -286,6 +309,7 @@ def _unbatched_jobs(
                 budget=max(budgets, default=0),
                 repeats=repeats,
             )
+            yield from experiment.task.divide(job)
 
 
 def _set_groups(experiment: Experiment, sets: list[DatasetFile]) -> list[list[DatasetFile]]:

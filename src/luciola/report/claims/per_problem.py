@@ -9,6 +9,7 @@ from luciola.analysis.claims import Claim, Judgement, Verdict, is_ahead, is_behi
 from luciola.analysis.criteria import ON_FUNCTIONS, Criterion
 from luciola.analysis.design import Design
 from luciola.analysis.numbers import Numbers
+from luciola.report import function_suites
 from luciola.report.wording import counted, label, listed, too_few
 
 
@@ -71,7 +72,8 @@ class BetterPerProblem(Claim):
         tested = f"{counted(*self.criterion.runs_per_problem(design))} on each"
         if self.criterion.has_dimensions:
             tested += f", in {listed(map(str, design.settings['dimensions']))} dimensions"
-        if self.criterion.is_ranked:
+            tested += f", with {function_suites.budget_in_words(design)}"
+        elif self.criterion.is_ranked:
             tested += f", with {counted(design.evaluations(), 'evaluation')}"
         return Judgement(
             f"{label(self.method)} beats {label(self.rival)} {self.criterion.phrase}.",

@@ -12,6 +12,7 @@ from luciola.datasets.catalogue import CATALOGUE
 from luciola.datasets.options import ReadOptions, check_file
 from luciola.errors import LuciolaError, require_choice, unknown
 from luciola.studies import side_studies
+from luciola.workflow.configuration.functions import require_work_without_sets, with_suite_rules
 from luciola.workflow.configuration.method_entries import as_line, parse_methods, with_proposed
 
 Settings = dict[str, Any]
@@ -32,9 +33,8 @@ def resolve(changes: Mapping[str, Any]) -> Settings:
     for name in settings["datasets"]:
         require_choice("data set in 'datasets':", name, CATALOGUE)
     if not settings["datasets"] and not settings["extra_datasets"]:
-        raise LuciolaError(
-            "Name a file or a data set: 'datasets' and 'extra_datasets' are both empty."
-        )
+        require_work_without_sets(settings, changes, base)
+    settings = with_suite_rules(settings, changes)
     if not 0 < settings["train_share"] < 1:  # the schema lets NaN through
         raise LuciolaError("'train_share' must be a number between 0 and 1, such as 0.75.")
     if settings["folds"] and settings["train_share"] != base["train_share"]:
