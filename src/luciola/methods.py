@@ -15,7 +15,8 @@ class Method:
     label: str
     """What tables and figures call it."""
     source: str = ""
-    """What builds it, as `module:Name`. It is text, so that planning imports none of them."""
+    """What builds it, as `module:Name` or a `.m` file's path. It is text, so that planning
+    imports none of them."""
     settings: Mapping[str, Any] = field(default_factory=dict)
     """The source's arguments. Name here any other method that it uses by name: its jobs then
     depend on that one's files too."""
@@ -30,7 +31,7 @@ class Method:
     stores_confidences: bool = False
     """Whether a detailed run keeps its three ensembles' confidences, for studies of the vote."""
     from_user: bool = False
-    """Whether a user added it, as `module:Name`."""
+    """Whether a user added it."""
     files: tuple[str, ...] = ()
     """Files that it reads. A change to one reruns its jobs."""
     library: str = ""

@@ -18,6 +18,10 @@ class _Clock(event.Listener):
     def now(self) -> float:
         return (self._stopped_at if self._stops else time.process_time()) - self._lost
 
+    def add(self, seconds: float) -> None:
+        if not self._stops:
+            self._lost -= seconds
+
     def on_start(self, event: object = None) -> None:
         if not self._stops:
             self._stopped_at = time.process_time()
@@ -36,6 +40,11 @@ event.register("numba:compiler_lock", _CLOCK)
 def now() -> float:
     """The processor seconds used so far, less those for compiling and inside `stopped`."""
     return _CLOCK.now()
+
+
+def add_seconds(seconds: float) -> None:
+    """Count in `now` the processor time that another process has just spent for this one."""
+    _CLOCK.add(seconds)
 
 
 @contextmanager

@@ -16,7 +16,7 @@ from luciola.centroids.exact import class_means, geometric_medians
 from luciola.centroids.objectives import OBJECTIVES, nearest
 from luciola.centroids.smoothed_descent import smoothed_descent
 from luciola.errors import LuciolaError, require_choice, require_count
-from luciola.optimizers.by_name import NAMES, get_optimizer
+from luciola.optimizers.by_name import NAMES, get_optimizer, is_name
 from luciola.optimizers.run_search import solve
 
 FORMULAS = ("exact", "mean")
@@ -36,7 +36,7 @@ class Centroids:
 
     def fit(self, rows: Floats, y: NDArray[Any]) -> Self:
         require_choice("objective", self.objective, OBJECTIVES)
-        if isinstance(self.optimizer, str):
+        if is_name(self.optimizer):
             require_choice("optimizer", self.optimizer, ["auto", *NAMES, *FORMULAS])
         if self.optimizer == "exact" and self.objective != "distance":
             raise LuciolaError("The mixed objective has no exact solver; choose 'auto'.")

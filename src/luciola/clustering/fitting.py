@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 
 from luciola._util.arrays import Floats
-from luciola.centroids.objectives import SumOfDistances
+from luciola.centroids.objectives import SumOfDistances, nearest
 from luciola.clustering.cooper import cooper
 from luciola.clustering.swap_search import swap_search
 from luciola.errors import LuciolaError, require_choice
 from luciola.methods import CLUSTERING_STARTS
-from luciola.optimizers.by_name import NAMES, get_optimizer
+from luciola.optimizers.by_name import NAMES, get_optimizer, is_name
+from luciola.optimizers.problem import Clustering
 from luciola.optimizers.run_search import solve
 
 _JITTER = 1e-8
@@ -62,7 +63,7 @@ def find_centres(
 ) -> FoundCentres:
     """Place the centres with `method`: "auto", one of `CLASSIC`, or what `minimize` takes."""
     objective = SumOfDistances(rows, clusters, squared)
-    if isinstance(method, str):
+    if is_name(method):
         if method in ("exact", "mean"):
             raise LuciolaError(f"{method!r} needs labels; use 'auto', 'cooper' or 'k-means'.")
         require_choice("optimizer", method, [*NAMES, *_WITHOUT_BUDGET])
@@ -75,7 +76,18 @@ def find_centres(
                 centres = k_means(rows, clusters, CLUSTERING_STARTS, rng)
             return FoundCentres(centres, objective.value(centres))
     optimizer = get_optimizer(method)
+    span = np.ptp(rows, axis=0)
+    in_unit_box = (rows - rows.min(axis=0)) / np.where(span, span, 1)
+    clustering = Clustering(
+        clusters, in_unit_box, lambda point: nearest(rows, objective.centroids(point.clip(0, 1)))
+    )
     solution = solve(
-        optimizer, objective, objective.dimension, budget, rng, seeds_globals=seeds_globals
+        optimizer,
+        objective,
+        objective.dimension,
+        budget,
+        rng,
+        seeds_globals=seeds_globals,
+        clustering=clustering,
     )
     return FoundCentres(objective.centroids(solution.point), solution.value, solution.history)

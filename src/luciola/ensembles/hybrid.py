@@ -22,7 +22,7 @@ from luciola.ensembles.complementary import ComplementaryEnsembleClassifier
 from luciola.ensembles.strong import is_strong, trust
 from luciola.ensembles.vote import YARDSTICKS, choose_vote
 from luciola.errors import LuciolaError, require_choice, require_count
-from luciola.optimizers.by_name import NAMES
+from luciola.optimizers.by_name import NAMES, is_name
 from luciola.optimizers.cloning import HoldsOptimizer
 from luciola.optimizers.problem import Optimizer
 
@@ -111,7 +111,7 @@ class HybridEnsembleClassifier(HoldsOptimizer, VotingClassifier):
         """
         require_count("cv", self.cv, 2)
         require_count("budget", self.budget)
-        if isinstance(self.optimizer, str):
+        if is_name(self.optimizer):
             require_choice("optimizer", self.optimizer, [*NAMES, *YARDSTICKS])
         rows, classes, labels = training_data(self, X, y)
         if len(rows) == 1:

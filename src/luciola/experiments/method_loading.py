@@ -13,14 +13,25 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from luciola._util.m_files import is_m_file
 from luciola._util.seeding import seeded_globals
 from luciola.errors import LuciolaError, unknown
 from luciola.methods import Method
 
 
+def users_folder() -> Path:
+    """Return where the user's methods are sought: LUCIOLA_MODULES, or else the working folder."""
+    return Path(os.environ.get("LUCIOLA_MODULES") or Path.cwd())
+
+
+def m_file(source: str) -> Path:
+    """Return the MATLAB file that a method's source names."""
+    return users_folder() / os.path.expanduser(source)  # noqa: PTH111 (Path's raises on "~x.m")
+
+
 def add_users_folder_to_path() -> None:
-    """Let `import` find the user's modules: in LUCIOLA_MODULES, or else the working folder."""
-    folder = os.environ.get("LUCIOLA_MODULES") or str(Path.cwd())
+    """Let `import` find the user's modules."""
+    folder = str(users_folder())
     if folder not in sys.path:
         sys.path.append(folder)  # last, so that a user's file cannot shadow a library
 
@@ -38,8 +49,10 @@ def load(method: Method) -> Any:
 
 
 def _load(method: Method) -> Any:
-    from luciola.optimizers.adapters import EVOLOPY_FORM
+    from luciola.optimizers.adapters import EVOLOPY_FORM, adapt
 
+    if is_m_file(method.source):
+        return adapt(m_file(method.source), method.settings)
     module_name, _, name = method.source.partition(":")
     add_users_folder_to_path()
     try:
@@ -129,13 +142,18 @@ def definition(method: Method, budget: int) -> str:
     if not method.from_user:
         return repr(load(method) if method.is_optimizer else make_classifier(method, budget))
     arguments = ", ".join(f"{name}={value!r}" for name, value in method.settings.items())
-    parts = [f"{method.source}({arguments})"]
+    source = Path(method.source).name if is_m_file(method.source) else method.source
+    parts = [f"{source}({arguments})"]
     parts += [f"also {name} in {values}" for name, values in method.other_values.items()]
     loaded = load(replace(method, is_clipped=False))
     if adapter_for(getattr(loaded, "source", None)):
         if hasattr(loaded, "population"):
             parts.append(f"a population of {loaded.population}")
         parts.append("its length follows from the budget")
+    if is_m_file(method.source):
+        from luciola.optimizers.adapters.octave import octave_version
+
+        parts.append(f"run in {octave_version()}")
     return "; ".join(parts)
 
 

@@ -4,6 +4,7 @@ from dataclasses import fields, is_dataclass, replace
 from pkgutil import resolve_name
 from typing import Any
 
+from luciola._util.m_files import is_m_file
 from luciola.errors import LuciolaError, require_choice, unknown
 from luciola.methods import METHODS, STRONG_BASELINES
 from luciola.optimizers.adapters import EVOLOPY_FORM, adapt
@@ -17,6 +18,11 @@ OPTIMIZERS: dict[str, type[Optimizer]] = {
 }
 """Our own."""
 NAMES = (*OPTIMIZERS, *STRONG_BASELINES)
+
+
+def is_name(method: object) -> bool:
+    """Whether `method` is a text that must be a built-in name, as it is no MATLAB file's path."""
+    return isinstance(method, str) and not is_m_file(method)
 
 
 def get_optimizer(method: Any, **settings: Any) -> Optimizer:
@@ -34,7 +40,7 @@ def get_optimizer(method: Any, **settings: Any) -> Optimizer:
     Optimizer
         An object with `search`. Another library's optimizer comes wrapped in an adapter.
     """
-    if isinstance(method, str):
+    if is_name(method):
         require_choice("optimizer", method, NAMES)
         method = resolve_name(METHODS[method].source)()
     elif adapted := adapt(method, settings):
@@ -44,7 +50,8 @@ def get_optimizer(method: Any, **settings: Any) -> Optimizer:
     if not isinstance(method, Optimizer):
         raise LuciolaError(
             f"{method!r} is no optimizer: it needs a method search(problem, rng), or to be a "
-            f"function {EVOLOPY_FORM}, or to come from niapy, mealpy, pygmo or nevergrad."
+            f"function {EVOLOPY_FORM}, or the path of a .m file, or to come from niapy, mealpy, "
+            "pygmo or nevergrad."
         )
     if not settings:
         return method

@@ -34,8 +34,9 @@ def minimize(
         A (low, high) pair for each coordinate, or scipy's `Bounds`.
     method
         "fa", "pso", "ga", "abc", "random", "cma-es", "de", "l-shade", or the reconstructions "rfa"
-        and "srfa". Or an optimizer: one with `search`, a function in EvoloPy's form, or a class or
-        object from niapy, mealpy, pygmo or nevergrad.
+        and "srfa". Or an optimizer: one with `search`, a function in EvoloPy's or EvoCluster's
+        form, the path of a MATLAB function's `.m` file, or a class or object from niapy, mealpy,
+        pygmo or nevergrad.
     budget
         How many points may be evaluated.
     seed

@@ -1,12 +1,13 @@
 """The problem that counts and records, so that an optimizer cannot grade itself."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import NoReturn, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from luciola._util.arrays import Floats
+from luciola._util.arrays import Floats, Ints
 from luciola.errors import require_count
 from luciola.kernels.compiler import kernel
 from luciola.kernels.maths import copy_row
@@ -15,6 +16,17 @@ Objective = Callable[[Floats], Floats]
 """Takes points of the unit box, one a row, and returns a new array with a value for each."""
 Box = tuple[Floats, Floats]
 """A low corner and a high one."""
+
+
+@dataclass(frozen=True, eq=False)
+class Clustering:
+    """What a point stands for in a clustering problem: so many centres, end to end."""
+
+    clusters: int
+    rows: Floats
+    """The rows in the centres' units, where each input's range is [0, 1]."""
+    labels: Callable[[Floats], Ints]
+    """Takes a point, and returns the number of the centre that the objective gives each row."""
 
 
 class SearchEnded(BaseException):
@@ -38,6 +50,8 @@ class Problem:
         The low and high corners that the unit box stands for. By default the unit box itself.
     clips
         Whether a point outside the box is scored at the nearest point inside, and not refused.
+    clustering
+        The rows and the number of clusters, if a point is the centres of a clustering.
     """
 
     def __init__(
@@ -48,6 +62,7 @@ class Problem:
         box: Box | None = None,
         *,
         clips: bool = False,
+        clustering: Clustering | None = None,
     ) -> None:
         require_count("budget", budget)
         self._objective = objective
@@ -55,6 +70,7 @@ class Problem:
         self._budget = int(budget)
         self._box = box or (np.zeros(dimension), np.ones(dimension))
         self._clips = clips
+        self.clustering = clustering
         self._evaluations = 0
         self._history = np.empty(budget)
         self._best = np.empty((1, dimension))

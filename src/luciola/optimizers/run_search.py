@@ -15,7 +15,7 @@ from luciola._util.arrays import Floats
 from luciola._util.seeding import seeded_globals
 from luciola.errors import LuciolaError, OptimizerError
 from luciola.methods import METHODS
-from luciola.optimizers.problem import Box, Objective, Optimizer, Problem, SearchEnded
+from luciola.optimizers.problem import Box, Clustering, Objective, Optimizer, Problem, SearchEnded
 
 _OUR_MODULES = {method.source.partition(":")[0] for method in METHODS.values()}
 _IN_ANOTHER_PROCESS = (
@@ -83,15 +83,17 @@ def solve(
     *,
     box: Box | None = None,
     seeds_globals: bool = True,
+    clustering: Clustering | None = None,
 ) -> Solution:
     """Run the optimizer on `objective` over the unit box, and return the best that it evaluated.
 
     A broken rule raises `OptimizerError`. `box` is what the unit box stands for. With
-    `seeds_globals`, the global generators follow from `rng` during the search.
+    `seeds_globals`, the global generators follow from `rng` during the search. `clustering` is for
+    an optimizer that asks for the rows.
     """
     is_ours = type(optimizer).__module__ in _OUR_MODULES
     problem_class = Problem if is_ours else GuardedProblem
-    problem = problem_class(objective, dimension, budget, box)
+    problem = problem_class(objective, dimension, budget, box, clustering=clustering)
     with ExitStack() as stack:
         if seeds_globals and not is_ours:
             stack.enter_context(_globals_from(rng, author_of(optimizer)))

@@ -7,7 +7,8 @@ but no number can go stale by it; a test traces each kind of job to see that not
 import ast
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import fields, is_dataclass
 from functools import cache, cached_property
 from importlib import metadata
@@ -17,10 +18,11 @@ from pathlib import Path
 from typing import Any
 
 from luciola._util.files import checksum
+from luciola._util.m_files import is_m_file, with_helpers
 from luciola._util.paths import PACKAGE
 from luciola.errors import LuciolaError
 from luciola.experiments.job import Job
-from luciola.experiments.method_loading import add_users_folder_to_path
+from luciola.experiments.method_loading import add_users_folder_to_path, m_file
 from luciola.methods import Method, with_their_optimizers
 
 # Folders and files of the package, as their paths start.
@@ -54,11 +56,16 @@ class SourceCode:
 
     def __init__(self) -> None:
         add_users_folder_to_path()
-        self.package = {*PACKAGE.rglob("*.py"), *PACKAGE.rglob("templates/*")}
+        self.package = {
+            *PACKAGE.rglob("*.py"),
+            *PACKAGE.rglob("*.m"),
+            *PACKAGE.rglob("templates/*"),
+        }
         self.checksum = cache(checksum)
         self._source = cache(Path.read_bytes)
         self._locate = cache(_locate)
         self._release = cache(_release)
+        self._with_helpers = cache(with_helpers)
 
     def content_hash(self, files: Iterable[Path]) -> str:
         """Hash the files' names and bytes, wherever they lie."""
@@ -77,9 +84,14 @@ class SourceCode:
     def files_of_job(self, job: Job) -> set[Path]:
         """Return what the runner, the job's task and its methods import or read."""
         modules = {"luciola.experiments.runner"}
-        modules.update(m.source.partition(":")[0] for m in with_their_optimizers(job.methods))
+        files: set[Path] = set()
+        for method in with_their_optimizers(job.methods):
+            if is_m_file(method.source):
+                files |= self._with_helpers(m_file(method.source))
+            else:
+                modules.add(method.source.partition(":")[0])
         describe(job.task, modules)
-        files = self.imported_by(modules, _COMPUTES_NO_RUN)
+        files |= self.imported_by(modules, _COMPUTES_NO_RUN)
         for method in job.methods:
             files.update(_files_read_by(method))
         if any(method.from_user for method in job.methods):
@@ -126,9 +138,14 @@ class SourceCode:
                     pending += _imports(self._source(file), package)
         return files
 
-    def versions(self, files: Iterable[Path]) -> dict[str, str]:
+    def versions(self, files: Collection[Path]) -> dict[str, str]:
         """Return the versions of Python, the libraries among `files`, and all that they require."""
         found = {"python": sys.version.split()[0], "luciola": self._release("luciola")[0]}
+        if any(file.suffix == ".m" and file not in self.package for file in files):
+            from luciola.optimizers.adapters.octave import octave_version
+
+            with suppress(LuciolaError):  # a Python method may list such a file, and need no Octave
+                found["octave"] = octave_version()
         pending = [name for file in files for name in self._libraries.get(_library_of(file), [])]
         while pending:
             name = pending.pop()

@@ -1,9 +1,12 @@
 """Optimizers in other libraries' forms, taken as they are. Each form has a file here."""
 
 import inspect
+import re
 from collections.abc import Mapping
 from pkgutil import resolve_name
 from typing import Any
+
+from luciola._util.m_files import is_m_file
 
 _BASE_CLASSES = {
     ("niapy", "Algorithm"): "niapy:Niapy",
@@ -25,6 +28,8 @@ def adapt(source: Any, settings: Mapping[str, Any]) -> Any:
 
 def adapter_for(source: Any) -> str:
     """The adapter that takes `source`, as `file:Class`; empty if none does."""
+    if is_m_file(source):
+        return "matlab:Matlab"
     kind = source if isinstance(source, type) else type(source)
     if hasattr(kind, "fit") or _has_method(source, "search", 2):
         return ""
@@ -35,7 +40,16 @@ def adapter_for(source: Any) -> str:
     if any(library == "pygmo" for library, _ in bases) or _has_method(source, "evolve", 1):
         return "pygmo:Pygmo"
     is_function = callable(source) and not isinstance(source, type)
-    return "evolopy:Evolopy" if is_function and takes(source, *range(6)) else ""
+    if not (is_function and takes(source, *range(6))):
+        return ""
+    return "evocluster:Evocluster" if _takes_rows(source) else "evolopy:Evolopy"
+
+
+def _takes_rows(function: Any) -> bool:
+    """Whether the seventh and eighth arguments are named like EvoCluster's `k` and `points`."""
+    names = " ".join(list(inspect.signature(function).parameters)[6:8]).lower()
+    is_named_so = re.fullmatch(r"(k|\w*clust\w*) (x|\w*(points|data|rows)\w*)", names)
+    return bool(is_named_so) and takes(function, *range(8))
 
 
 def _has_method(source: Any, name: str, arguments: int) -> bool:

@@ -3,7 +3,7 @@
 import inspect
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from contextlib import suppress
 from typing import Any, ClassVar, Self
 
@@ -33,6 +33,11 @@ class Function:
         self.low, self.high = np.where(is_fixed, 0.0, low), np.where(is_fixed, 1.0, high)
         self._origin, self._span = self.low.copy(), self.high - self.low
 
+    @property
+    def is_cube(self) -> bool:
+        """Whether all coordinates have the same bounds."""
+        return len(set(self.low)) == len(set(self.high)) == 1
+
     def __call__(self, point: ArrayLike) -> np.float64:
         point = np.ravel(point)
         if len(point) == self.dimension:  # else the problem refuses it
@@ -54,7 +59,7 @@ class Adapter(ABC):
     def __init__(self, source: Any, settings: Mapping[str, Any]) -> None:
         self.source, self.settings = source, dict(settings)
         self.name = getattr(source, "__name__", type(source).__name__)
-        self._iterations: dict[tuple[int, int], int] = {}
+        self._iterations: dict[Hashable, int] = {}
         if self.iterations_setting in settings:
             raise iterations_follow(self.iterations_setting)
         self.check()
@@ -75,8 +80,11 @@ class Adapter(ABC):
 
         An iteration's cost is the algorithm's secret, so short runs on a bowl measure it.
         """
-        size = problem.dimension, problem.budget
-        if size not in self._iterations:
+        # By all that a trial sees, so that the count never depends on which run came first.
+        key: Hashable = np.array(problem.box).tobytes(), problem.budget
+        if problem.clustering:
+            key = key, problem.clustering.clusters, hash(problem.clustering.rows.tobytes())
+        if key not in self._iterations:
             with stopped():
                 try:
                     iterations = self._estimate(problem, _SHORT, 2 * _SHORT)
@@ -84,8 +92,8 @@ class Adapter(ABC):
                         iterations = self._estimate(problem, _SHORT, _SHORT + _LONG)
                 except ArithmeticError:  # as from a progress line every `iterations // 20`
                     iterations = self._estimate(problem, _LONG, 2 * _LONG)
-            self._iterations[size] = max(1, iterations)
-        return self._iterations[size]
+            self._iterations[key] = max(1, iterations)
+        return self._iterations[key]
 
     def _estimate(self, problem: Problem, few: int, more: int) -> int:
         """Extrapolate the iterations for the budget from trials of `few` and of `more`."""
@@ -104,6 +112,7 @@ class Adapter(ABC):
             _trial_budget(problem),
             problem.box,
             clips=True,
+            clustering=problem.clustering,
         )
         with suppress(SearchEnded, EndedInThread), seeded_globals(0, self.source):
             try:

@@ -30,6 +30,9 @@ def _expected_position(name: str) -> int | None:
 class Evolopy(Adapter):
     """The adapter for a function f(objf, lb, ub, dim, population, iterations)."""
 
+    from_problem: tuple[str, ...] = ()
+    """The names of any arguments after the sixth that the problem supplies."""
+
     def check(self) -> None:
         signature = inspect.signature(self.source)
         parameters = [*signature.parameters.values()]
@@ -49,13 +52,17 @@ class Evolopy(Adapter):
         given = self.settings.pop("population", default)
         self.population = self.settings.pop(population.name, given)
         require_count("population", self.population)
+        for name in self.settings.keys() & self.from_problem:
+            raise LuciolaError(f"{name!r} comes from the problem; leave it out.")
+        supplied = 6 + len(self.from_problem)
+        others = names[supplied:]
         if all(p.kind != p.VAR_KEYWORD for p in parameters):
-            for name in self.settings.keys() - names[6:]:
-                raise unknown(f"{self.name} setting", name, [population.name, *names[6:]])
-        self._seeds = [n for n in names[6:] if n in _SEED_NAMES and n not in self.settings]
+            for name in self.settings.keys() - others:
+                raise unknown(f"{self.name} setting", name, [population.name, *others])
+        self._seeds = [n for n in others if n in _SEED_NAMES and n not in self.settings]
         self._wants_arrays = False
         try:
-            signature.bind(*range(6), **self._keywords(0))
+            signature.bind(*range(supplied), **self._keywords(0))
         except TypeError as error:
             raise LuciolaError(f"{self.name} is {error}; give it as a setting.") from None
 
@@ -78,8 +85,7 @@ class Evolopy(Adapter):
         low: Any = function.low
         high: Any = function.high
         if not self._wants_arrays:
-            is_cube = len(set(low)) == 1 and len(set(high)) == 1
-            if is_cube:
+            if function.is_cube:
                 low, high = low[0].item(), high[0].item()
             else:
                 low, high = low.tolist(), high.tolist()
