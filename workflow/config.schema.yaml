@@ -12,6 +12,7 @@ properties:
   methods: {$ref: "#/$defs/methods"}
   extra_methods: {$ref: "#/$defs/methods"}
   proposed: {type: [string, "null"], minLength: 1}
+  proposed_for: {enum: [classification, clustering]}
   clip: {type: boolean}
   time_limit: {type: [number, "null"], exclusiveMinimum: 0}
   extra_datasets:

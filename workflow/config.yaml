@@ -9,6 +9,7 @@ methods: [fa, pso, ga, abc, srfa, random, mean, exact, hybrid, random-forest, sv
 extra_datasets: []
 extra_methods: []
 proposed: null
+proposed_for: classification
 clip: false
 time_limit: null
 

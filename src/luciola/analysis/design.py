@@ -89,6 +89,11 @@ class Design:
         return max(named, key=lambda method: method.from_user, default=None)
 
     @property
+    def proposes_clustering(self) -> bool:
+        """Whether there is a results section, and it is a clustering paper's."""
+        return bool(self.proposed) and self.settings["proposed_for"] == "clustering"
+
+    @property
     def users_methods_to_judge(self) -> list[Method]:
         """The user's methods that get claims of their own: all, or only the proposed one."""
         added = [method for method in self.methods if method.from_user]

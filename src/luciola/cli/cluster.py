@@ -2,20 +2,23 @@
 
 import argparse
 import sys
+from typing import Any
 
 from luciola.cli import _flags
 from luciola.errors import LuciolaError
 
 SUMMARY = "cluster rows without labels, and prove how near each method comes to the best"
 
-_DEFAULTS = {
+_DEFAULTS: dict[str, Any] = {
     "study": "cluster",
     "clusters": "classes",
     "methods": ["fa", "pso", "ga", "abc", "srfa", "random"],
     "splits_per_job": 10,
 }
-_ALWAYS_RUN = ("k-means", "cooper")
-_KEYS = ("clusters", "cluster_objective", "cluster_runs", "cluster_scaling", "cluster_tolerance")
+_KEYS = (
+    *("clusters", "proposed"),
+    *("cluster_objective", "cluster_runs", "cluster_scaling", "cluster_tolerance"),
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,6 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="none (default), min-max, standard",
     )
     add("--tolerance", type=float, dest="cluster_tolerance", metavar="GAP", help="to prove (0.001)")
+    add("--proposed", metavar="NAME", help="write its results section; a name, or as in --add")
     _flags.add_running_flags(parser)
     _flags.add_search_flags(parser)
     _flags.add_reading_flags(parser)
@@ -46,18 +50,26 @@ def run(options: argparse.Namespace) -> int:
 
     from luciola._util.folder_lock import lock_folder
     from luciola.cli._configuration import ON_USERS_DATA, RUNNING_KEYS, from_file, with_named_sets
-    from luciola.studies import clustering
+    from luciola.studies import clustering, proposed, sensitivity
     from luciola.workflow.clusters_file import written_files
+    from luciola.workflow.configuration.proposed import installed_baselines
     from luciola.workflow.configuration.settings import resolve, split_list
     from luciola.workflow.local_run import carry_out, plan_in, print_results
 
     flags = _flags.given(options, RUNNING_KEYS + _KEYS)
-    changes = ON_USERS_DATA | _DEFAULTS | from_file(options) | flags
+    chosen = from_file(options) | flags
+    changes = ON_USERS_DATA | _DEFAULTS | chosen
+    studies = [clustering.STUDY]
+    if chosen.get("proposed"):
+        studies = [proposed.STUDY, sensitivity.STUDY, clustering.STUDY]
+        changes["proposed_for"] = "clustering"
+        if "methods" not in chosen:
+            changes["methods"] = _DEFAULTS["methods"] + installed_baselines()
     if isinstance(changes["methods"], str):
         changes["methods"] = split_list(changes["methods"])
     if isinstance(changes["methods"], list):  # else `resolve` refuses it
-        changes["methods"] = [name for name in changes["methods"] if name not in _ALWAYS_RUN]
-    plan = plan_in(options.out, resolve(with_named_sets(options, changes)), [clustering.STUDY])
+        changes["methods"] = [name for name in changes["methods"] if name not in clustering.CLASSIC]
+    plan = plan_in(options.out, resolve(with_named_sets(options, changes)), studies)
     for method in plan.methods:
         # A configuration file may serve `compare` too, so its built-in classifiers are passed over.
         is_asked_for = method.from_user or options.methods
@@ -69,7 +81,7 @@ def run(options: argparse.Namespace) -> int:
     with lock_folder(options.out):
         carry_out(plan, "cluster", cores, options.rerun, shortcuts, replace=options.replace)
         try:
-            print_results(plan, table_count=2)  # the methods' results, and the bounds
+            print_results(plan, table_count=2)  # results and bounds, or verdicts and ranks
         finally:  # a method that failed does not touch these
             for name in written_files(plan):
                 print(f"Each row's cluster: {plan.folder / name}", file=sys.stderr)

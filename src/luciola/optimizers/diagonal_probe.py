@@ -20,5 +20,5 @@ class DiagonalProbe:
         low, high = 0.0, 1.0
         for _ in range(_ZOOMS):
             places = np.linspace(low, high, _POINTS)
-            best = problem.evaluate(np.outer(places, np.ones(problem.dimension))).argmin()
+            best = int(problem.evaluate(np.outer(places, np.ones(problem.dimension))).argmin())
             low, high = places[max(best - 1, 0)], places[min(best + 1, _POINTS - 1)]

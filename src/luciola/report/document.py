@@ -1,44 +1,18 @@
 """The report's outline, which the web page and the PDF share."""
 
+import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import pandas as pd
 
 from luciola.analysis.claims import JudgedClaim
 from luciola.analysis.design import Design
-from luciola.analysis.measures import CEP
 from luciola.report.plotting import RenderedFigure
 from luciola.report.table import Cell, Row, Table, by_file
 from luciola.report.verdicts import other_readings_table, verdict_of, verdicts_table
 from luciola.report.wording import label, listed, with_footnotes
-
-OPENING = (
-    "Luciola reruns two published classifiers: firefly clustering, from the paper by Senthilnath, "
-    "Omkar and Mani (2011), and a hybrid of three ensembles, from the thesis by Pandit (2017)."
-)
-TERMS = {
-    "FA": "The firefly algorithm, an optimizer. It places one centre, or centroid, for each class, "
-    "and a row gets the class of the nearest. PSO (particle swarm), ABC (bee colony), GA (genetic "
-    "algorithm) and SRFA (the thesis's variant of FA) are its rivals.",
-    "Eq. 7": "What they minimise, as the paper numbers it: the mean distance from each training "
-    "row to its class's centroid. We know its exact minimum.",
-    "Gap": "How far an optimizer ends above that minimum, as a share of it.",
-    "CEP": "The percentage of test rows misclassified. Lower is better.",
-    "Split": "One random division of a data set into training and test rows.",
-    "Hybrid": "A weighted vote of three ensembles, which are groups of simpler classifiers.",
-}
-
-
-@dataclass(frozen=True)
-class Introduction:
-    """What stands at the head of a report."""
-
-    opening: str
-    """Its first paragraph."""
-    terms: Mapping[str, str]
-    """The terms that a reader needs, each with its meaning."""
 
 
 @dataclass(frozen=True)
@@ -75,24 +49,14 @@ class Document:
             return by_file(name)
         return f"{'Table' if kind is Table else 'Figure'} {names.index(name) + 1}"
 
-
-def report_title(design: Design) -> str:
-    """Return the report's title, which names any job but the main one."""
-    if design.is_main_job:
-        return "Luciola: a replication of two swarm classifiers"
-    return f"Luciola: {design.settings['study']}"
-
-
-def default_introduction(design: Design) -> Introduction:
-    """Return the usual opening, with any further terms that this design's settings bring in."""
-    terms = dict(TERMS)
-    if design.metric != CEP:
-        terms[design.metric.title] = design.metric.description
-    if design.settings["folds"]:
-        terms["Fold"] = "One of the equal parts of a data set, each of which is tested in turn."
-    if any(method.is_clipped for method in design.methods):
-        terms["Clipped"] = "A point outside the box was scored at the nearest point inside."
-    return Introduction(OPENING, terms)
+    def pieces(self, paragraph: str) -> Iterator[tuple[str, str | None]]:
+        """Cut a paragraph at each tables/NAME. Yield each piece, and the table that it cites."""
+        for index, piece in enumerate(re.split(r"\btables/(\w+)", paragraph)):
+            if index % 2 == 0:
+                yield piece, None
+            else:
+                is_shown = self.cite(piece) != by_file(piece)
+                yield self.cite(piece), piece if is_shown else None
 
 
 def verdicts_section(claims: Sequence[JudgedClaim]) -> Section:
@@ -147,16 +111,16 @@ def provenance_section(
             "thank Robert Detrano for heart, and William H. Wolberg (University of Wisconsin "
             "Hospitals) for cancer-int."
         )
-    tables = _methods_table(design, definitions), _hashes_table(design)
+    ran = {name: text for name, text in definitions.items() if name in set(runs["method"])}
+    tables = _methods_table(ran), _hashes_table(design)
     return Section("Provenance", paragraphs, [table for table in tables if table.rows])
 
 
-def _methods_table(design: Design, definitions: Mapping[str, str]) -> Table:
-    rows = []
-    for method in design.methods:
-        definition = definitions[method.name]
-        cell = Cell(definition, values={"definition": definition})
-        rows.append(Row([label(method.name)], [cell]))
+def _methods_table(definitions: Mapping[str, str]) -> Table:
+    rows = [
+        Row([label(name)], [Cell(definition, values={"definition": definition})])
+        for name, definition in definitions.items()
+    ]
     note = with_footnotes("", definitions)
     return Table("methods", "The methods", ["Method"], ["Definition"], rows, note, [0.22, 0.78])
 

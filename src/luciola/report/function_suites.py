@@ -23,12 +23,6 @@ _SUITES = {
 }
 
 
-def has_proposed(design: Design) -> bool:
-    """Whether the proposed method is run on the test functions."""
-    is_optimizer = bool(design.proposed and design.proposed.is_optimizer)
-    return is_optimizer and "functions" in design.settings["side_studies"]
-
-
 def title(design: Design) -> str:
     """Return the name of the configuration's suite of functions."""
     return _SUITES[design.settings["functions"]][0]

@@ -6,6 +6,7 @@ too wide or long for the page is cut into panels.
 
 import re
 import unicodedata
+from collections.abc import Callable, Iterable
 
 from luciola.report.page_fitting import (
     A4_WIDTH,
@@ -33,6 +34,7 @@ _SPECIAL = {
     "±": r"$\pm$",
     "†": r"$^\dagger$",
     "‡": r"$^\ddagger$",
+    "§": r"\S{}",
     "²": r"$^2$",
     "°": r"$^\circ$",
     "µ": r"$\mu$",
@@ -53,6 +55,24 @@ def escape(text: str) -> str:
     """Return LaTeX that prints the text. A character that pdflatex lacks shows its code."""
     escaped = "".join(map(_escape_character, " ".join(text.split())))
     return re.sub("-(?=-)", "-{}", escaped)  # two hyphens would join into a dash
+
+
+def escape_citing(pieces: Iterable[tuple[str, str | None]], cite: Callable[[str, str], str]) -> str:
+    """Escape a paragraph's pieces. `cite` writes each that leads to a table, from text and name."""
+    return "".join(
+        cite(text, table) if table else " ".join(map(escape, re.split(r"\s+", text)))
+        for text, table in pieces
+    )
+
+
+def hyperlink(text: str, table: str) -> str:
+    """Write a link to a table of our own paper."""
+    return rf"\hyperlink{{{anchor(table)}}}{{{escape(text)}}}"
+
+
+def reference(text: str, table: str) -> str:
+    """Write a table's number as the author's paper will have it."""
+    return rf"Table~\ref{{table:{table}}}"
 
 
 def _escape_character(character: str) -> str:
@@ -136,7 +156,7 @@ def _number_cell(cell: Cell) -> str:
 def _sentences_panel(table: Table, widths: list[float], rows: list[Row], cite: Cite | None) -> str:
     def lines(text: str, cell: Cell) -> str:
         return r"\par ".join(
-            rf"\hyperlink{{{anchor(to)}}}{{{escape(line)}}}" if cite and to else escape(line)
+            hyperlink(line, to) if cite and to else escape(line)
             for line, to in cell.lines(text, cite or by_file)
         )
 

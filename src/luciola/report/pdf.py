@@ -14,7 +14,9 @@ def has_pdflatex() -> bool:
     return bool(shutil.which("pdflatex"))
 
 
-def compile_paper(outputs: OutputFolder, name: str = "paper", source: str = "paper.tex") -> bytes:
+def compile_paper(
+    outputs: OutputFolder, name: str = "paper", source: str = "paper.tex", passes: int = 1
+) -> bytes:
     """Run pdflatex and return the PDF.
 
     Parameters
@@ -25,6 +27,8 @@ def compile_paper(outputs: OutputFolder, name: str = "paper", source: str = "pap
         The name of pdflatex's job.
     source
         A file in that folder, or LaTeX itself.
+    passes
+        How often to run it. References to labels take two.
     """
     folder = outputs.folder
     if not has_pdflatex():
@@ -34,13 +38,14 @@ def compile_paper(outputs: OutputFolder, name: str = "paper", source: str = "pap
         )
     with TemporaryDirectory() as scratch:
         command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape"]
-        outcome = subprocess.run(
-            [*command, f"-output-directory={scratch}", f"-jobname={name}", source],
-            cwd=folder,
-            env={"SOURCE_DATE_EPOCH": "0"} | dict(os.environ),
-            capture_output=True,
-            check=False,
-        )
+        for _ in range(passes):
+            outcome = subprocess.run(
+                [*command, f"-output-directory={scratch}", f"-jobname={name}", source],
+                cwd=folder,
+                env={"SOURCE_DATE_EPOCH": "0"} | dict(os.environ),
+                capture_output=True,
+                check=False,
+            )
         outputs.write(f"{name}.log", outcome.stdout + outcome.stderr)
         if outcome.returncode:
             raise LuciolaError(f"pdflatex failed; {folder / name}.log says why.")

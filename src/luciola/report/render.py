@@ -6,10 +6,10 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from luciola.report.document import Document
-from luciola.report.latex import anchor, escape, to_latex
+from luciola.report.latex import anchor, escape, escape_citing, hyperlink, reference, to_latex
 from luciola.report.page_fitting import A4_WIDTH, column_groups
 from luciola.report.plotting import RenderedFigure
-from luciola.report.proposed_section import SECTION, SECTION_TEX
+from luciola.report.proposed.files import SECTION, SECTION_TEX
 
 _SHARED: dict[str, Any] = {
     "loader": PackageLoader("luciola.report"),
@@ -26,6 +26,8 @@ def render(document: Document) -> dict[str, str]:
     # Jinja's braces would clash with TeX's.
     paper = Environment("<%", "%>", "<<", ">>", "<#", "#>", **_SHARED)
     paper.filters |= {"tex": escape, "tabular": to_latex, "anchor": anchor}
+    paper.filters["tex_citing"] = escape_citing
+    paper.globals |= {"hyperlink": hyperlink, "reference": reference}
     files = {
         name: environment.get_template(f"{name}.jinja").render(
             document=document, RenderedFigure=RenderedFigure

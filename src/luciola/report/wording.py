@@ -53,6 +53,11 @@ def scientific(value: float, floor: float = 0.0) -> str:
     return f"<{text.replace('.0e', 'e')}" if value <= floor else text
 
 
+def power_of_ten(value: float) -> str:
+    """Write a whole power of ten as "1e-9", or as "1"."""
+    return "1" if value == 1 else scientific(value, value).removeprefix("<")
+
+
 def rounded_down(value: float, digits: int = 7) -> str:
     """Write a lower bound to so many significant digits, never rounding it up."""
     return f"{Context(digits, ROUND_FLOOR).create_decimal(repr(float(value))).normalize():f}"
@@ -65,6 +70,11 @@ def magnitude(value: float, floor: float) -> str:
     if 0.1 <= value < 999.5:
         return f"{value:#.3g}".rstrip(".")
     return f"{value:.2e}".replace("e-0", "e-").replace("e+0", "e").replace("e+", "e")
+
+
+def sum_in_full(value: float) -> str:
+    """Write a clustering's sum to the digits on which papers compete."""
+    return f"{value:.2f}" if 100 <= value < 1e7 else f"{value:#.6g}"
 
 
 def too_few(count: float, noun: str, tests: int = 1) -> str:

@@ -21,7 +21,12 @@ def outside_main_job(selector: MethodSelector) -> MethodSelector:
 
     This is for a table that is of use on a few sets, and too long on the main job's.
     """
-    return lambda design: [] if design.is_main_job else selector(design)
+    return only_if(lambda design: not design.is_main_job, selector)
+
+
+def only_if(condition: Callable[[Design], bool], selector: MethodSelector) -> MethodSelector:
+    """Select what `selector` does if the design meets the condition, and else nothing."""
+    return lambda design: selector(design) if condition(design) else []
 
 
 def among(*names: str) -> MethodSelector:

@@ -17,7 +17,6 @@ from luciola.analysis.measures import CEP, METRICS, Measure
 from luciola.analysis.numbers import Numbers
 from luciola.experiments.job import DatasetFile, Task
 from luciola.methods import Method
-from luciola.report.document import Introduction
 from luciola.report.exhibits import ComparisonTable, Exhibit, Plot, files_of, with_metric
 from luciola.report.table import Table
 
@@ -108,8 +107,6 @@ class Study:
     cautions: Callable[[Numbers, Design], Iterable[str]] = lambda numbers, design: ()
     """Returns the warnings that must stand beside the result, in the terminal and atop the
     report."""
-    introduction: Introduction | None = None
-    """The head of a report that has no other study, in place of the usual one."""
     missing_requirement: Callable[[], str] = lambda: ""
     """Says what keeps it from running on this machine, or returns ""."""
 

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
-from luciola._util.arrays import Ints
+from luciola._util.arrays import Floats, Ints
 from luciola.analysis.claims import Claim
 from luciola.analysis.criteria import Criterion
 from luciola.analysis.design import ALL, Design
@@ -16,10 +17,9 @@ from luciola.experiments.tasks.cluster import BEST_KNOWN, BoundMinimum, Cluster
 from luciola.methods import CLUSTERING_STARTS
 from luciola.report import plotting
 from luciola.report.claims.per_problem import BetterPerProblem
-from luciola.report.document import Introduction
 from luciola.report.exhibits import CaptionedFigure, CustomTable, Plot
 from luciola.report.table import Cell, Row, Table
-from luciola.report.wording import counted, label, listed, scientific, with_footnotes
+from luciola.report.wording import counted, label, listed, scientific, sum_in_full, with_footnotes
 from luciola.studies import Experiment, Study, always
 
 TABLE = "clustering"
@@ -27,6 +27,7 @@ BOUNDS = "clustering_bounds"
 CENTRES = "clustering_centres"
 CLUSTER = Cluster("clustering")
 BOUND_MINIMUM = BoundMinimum("clustering-bounds")
+CLASSIC = ("k-means", "cooper")
 REACHED = 1e-4
 """A run this near the best known value has got there. iris's second-best optimum is further."""
 _STATISTICS = {
@@ -43,6 +44,9 @@ DISTANCE = Criterion(
     experiment=CLUSTER.name,
     column="gap",
     phrase="at clustering",
+    heading="Clustering",
+    axis_label="Gap to the best known sum",
+    runs_key="cluster_runs",
     floor=REACHED,
     is_split=False,
 )
@@ -59,31 +63,56 @@ def _sum_in_words(design: Design) -> str:
     return OBJECTIVES[design.settings["cluster_objective"]]
 
 
+def by_sum(design: Design) -> Criterion:
+    """Return the criterion that compares clusterings by the configuration's sum."""
+    return replace(DISTANCE, phrase=f"{DISTANCE.phrase}, by the {_sum_in_words(design)}")
+
+
 def with_gaps(runs: pd.DataFrame) -> pd.DataFrame:
-    """Add each run's `gap` to its set's `best_known` sum.
+    """Return the clustering runs, with each one's `gap` and any `curve` to its set's `best_known`.
 
     Should a run beat the search for the best known value, its own value takes that place.
     """
+    runs = runs[runs["experiment"].isin([CLUSTER.name, BOUND_MINIMUM.name])]
+    runs = runs.reindex(columns=runs.columns.union(["adjusted_rand", "cluster_error", "curve"]))
     runs = runs.sort_values("dataset", kind="stable")  # so that a set's versions stand together
     best = runs.groupby("dataset")["objective"].transform("min")
-    gap = (runs["objective"] / best - 1).where(best > 0, runs["objective"])
-    return runs.assign(gap=gap, best_known=best)
+
+    def gaps(column: str) -> pd.Series:
+        return pd.Series(list(map(_gap, runs[column], best)), runs.index)
+
+    return runs.assign(gap=gaps("objective"), curve=gaps("curve"), best_known=best)
 
 
-def compute(numbers: Numbers, runs: pd.DataFrame, design: Design) -> None:
-    runs = with_gaps(runs.reindex(columns=runs.columns.union(["adjusted_rand", "cluster_error"])))
-    for run in runs[runs["experiment"] == BOUND_MINIMUM.name].itertuples():
+def _gap(sums: ArrayLike, best: float) -> Floats:
+    """Return how far above `best` the sums are: as a share of it, or if it is 0 as they stand."""
+    return np.divide(sums, best) - 1 if best > 0 else np.add(sums, 0)
+
+
+def _bounds_runs(runs: pd.DataFrame) -> Iterator[pd.Series]:
+    runs = with_gaps(runs)
+    return runs[runs["experiment"] == BOUND_MINIMUM.name].itertuples()
+
+
+def compute_bounds(numbers: Numbers, runs: pd.DataFrame) -> None:
+    """Add each set's best known sum and its proved floor."""
+    for run in _bounds_runs(runs):
         facts = {"rows": run.clustered_rows, "clusters": len(run.sizes)}
         facts["adjusted_rand"] = run.adjusted_rand
         facts["cluster_error"] = run.cluster_error
         facts["proved_gap"] = 1 - run.lower_bound / run.best_known if run.best_known else 0
         numbers.add(BOUNDS, run.dataset, ALL, facts)
         _add_in_full(numbers, BOUNDS, run.dataset, ALL, best=run.best_known, lower=run.lower_bound)
-        if design.settings["clusters"]:
+
+
+def compute(numbers: Numbers, runs: pd.DataFrame, design: Design) -> None:
+    compute_bounds(numbers, runs)
+    if design.settings["clusters"]:
+        for run in _bounds_runs(runs):
             _compute_centres(numbers, run, design)
             if run.gap > REACHED:
                 numbers.add(BOUNDS, run.dataset, ALL, {"gap_of_centres": run.gap})
-    searched = runs[runs["experiment"] == CLUSTER.name]
+    searched = with_gaps(runs).query("experiment == @CLUSTER.name")
     for (dataset, method), method_runs in searched.groupby(["dataset", "method"], sort=False):
         values = method_runs["objective"]
         spread = {"best": values.min(), "mean": values.mean(), "worst": values.max()}
@@ -116,10 +145,6 @@ def _compute_centres(numbers: Numbers, run: pd.Series, design: Design) -> None:
         numbers.add(CENTRES, run.dataset, str(rank), {"rows": run.sizes[cluster]} | coordinates)
 
 
-def _format_sum(value: float) -> str:
-    return f"{value:.2f}" if 100 <= value < 1e7 else f"{value:#.6g}"
-
-
 def results_table(numbers: Numbers, design: Design) -> Table:
     def cell(dataset: str, method: str, statistic: str) -> Cell:
         value = numbers[TABLE, dataset, method, statistic]
@@ -128,10 +153,10 @@ def results_table(numbers: Numbers, design: Design) -> Table:
             "reached": f"{value:.0f}%",
             "adjusted_rand": f"{value:.3f}",
             "cluster_error": f"{value:.2f}",
-        }.get(statistic, _format_sum(value))
+        }.get(statistic, sum_in_full(value))
         least = min(numbers[TABLE, dataset, other, "mean"] for other in methods)
         return Cell(
-            text, bold=statistic == "mean" and text == _format_sum(least), values={method: value}
+            text, bold=statistic == "mean" and text == sum_in_full(least), values={method: value}
         )
 
     methods = numbers.methods(TABLE)
@@ -159,8 +184,8 @@ def bounds_table(numbers: Numbers, design: Design) -> Table:
     formats: dict[str, Callable[[float], str]] = {
         "rows": "{:,.0f}".format,
         "clusters": "{:.0f}".format,
-        "best": _format_sum,
-        "lower": _format_sum,
+        "best": sum_in_full,
+        "lower": sum_in_full,
         "proved_gap": lambda gap: f"{100 * gap:.3g}%",
         "adjusted_rand": "{:.3f}".format,
         "cluster_error": "{:.2f}".format,
@@ -291,16 +316,15 @@ def cautions(numbers: Numbers, design: Design) -> Iterator[str]:
 
 
 def claims(design: Design) -> Iterator[Claim]:
-    criterion = replace(DISTANCE, phrase=f"{DISTANCE.phrase}, by the {_sum_in_words(design)}")
-
     def beats(method: str, rival: str, order: float) -> BetterPerProblem:
-        return BetterPerProblem(method, rival, criterion, TABLE, with_gaps, order=order)
+        return BetterPerProblem(method, rival, by_sum(design), TABLE, with_gaps, order=order)
 
     fa_beats_k_means = beats("fa", "k-means", order=24)
     yield fa_beats_k_means
     yield beats("fa", "cooper", order=25)
-    for method in design.users_methods_to_judge:
-        for rival in ("fa", "k-means", "cooper"):
+    has_section = design.proposes_clustering  # which makes these claims itself
+    for method in [] if has_section else design.users_methods_to_judge:
+        for rival in ("fa", *CLASSIC):
             yield beats(method.name, rival, order=90)
     yield replace(fa_beats_k_means, criterion=AGREEMENT, reading="agreement with the classes")
 
@@ -311,7 +335,7 @@ STUDY = Study(
     order=68,
     experiments=[
         Experiment(CLUSTER, lambda design: design.optimizers, "cluster_runs"),
-        Experiment(CLUSTER, always("k-means", "cooper"), "cluster_runs", share_jobs=True),
+        Experiment(CLUSTER, always(*CLASSIC), "cluster_runs", share_jobs=True),
         Experiment(BOUND_MINIMUM, always(BEST_KNOWN), None),
     ],
     measures=[],
@@ -325,12 +349,4 @@ STUDY = Study(
     claims=claims,
     cautions=cautions,
     in_compare=False,
-    introduction=Introduction(
-        opening="Each method places cluster centres, and is measured against a proved floor.",
-        terms={
-            "FA": "The firefly algorithm, an optimizer. PSO (particle swarm), ABC (bee colony), GA "
-            "(genetic algorithm) and SRFA (a variant of FA) are its rivals.",
-            "Gap": "How far a run ends above the best known sum, as a share of it.",
-        },
-    ),
 )

@@ -10,10 +10,11 @@ from luciola.analysis.gaps import GAP_FLOOR
 from luciola.analysis.numbers import Numbers
 from luciola.experiments.tasks.classify import MAIN
 from luciola.methods import MIN_BUDGET_SHARE, Method
+from luciola.report import bias_table
 from luciola.report.exhibits import CustomTable
 from luciola.report.table import Cell, Row, Table
 from luciola.report.wording import counted, label, scientific, with_footnotes
-from luciola.studies import Experiment, Study
+from luciola.studies import Experiment, Study, bias
 
 LEAGUE = "league"
 
@@ -26,6 +27,8 @@ def ranked_methods(design: Design) -> list[Method]:
 
 
 def compute(numbers: Numbers, runs: pd.DataFrame, design: Design) -> None:
+    bias_table.compute(numbers, runs)
+    runs = runs[runs["experiment"] == MAIN.name]
     for (dataset, method), method_runs in runs.groupby(["dataset", "method"], sort=False):
         numbers.add(
             LEAGUE, dataset, method, {"median": max(method_runs["gap"].median(), GAP_FLOOR)}
@@ -41,12 +44,15 @@ def medians(numbers: Numbers, method: str) -> dict[str, float]:
 def league_table(numbers: Numbers, design: Design) -> Table:
     overall = {m: geometric_mean(medians(numbers, m).values()) for m in numbers.methods(LEAGUE)}
     overall = {method: float(f"{gap:.6g}") for method, gap in overall.items()}
+    has_bias_test = bool(bias.tested_methods(design))
     rows = []
     for method in sorted(overall, key=overall.__getitem__):
         rank = 1 + sum(gap < overall[method] for gap in overall.values())
         gaps = {ALL: overall[method]} | medians(numbers, method)
         cells = [Cell(str(rank), values={"place": rank})]
         cells += [Cell(scientific(v, GAP_FLOOR), values={f"gap {n}": v}) for n, v in gaps.items()]
+        if has_bias_test:
+            cells.append(bias_table.finding_cell(numbers, method))
         rows.append(Row([label(method)], cells))
     note = (
         f"The median gap to the exact optimum over {design.splits_in_words()}, after "
@@ -54,19 +60,30 @@ def league_table(numbers: Numbers, design: Design) -> Table:
         "optimizer from a library has that library's default settings, unless others were given."
     )
     columns = ["Place", "All sets", *numbers.datasets(LEAGUE)]
+    if has_bias_test:
+        columns.append("Bias")
+        note += " Bias: where in the box the bias test finds that it prefers the minimum to lie."
     note = with_footnotes(note, overall)
     return Table(LEAGUE, "The optimizers, ranked by gap", ["Method"], columns, rows, note)
 
 
 def prose(numbers: Numbers, design: Design) -> Iterator[str]:
     methods = numbers.methods(LEAGUE)
-    added = [medians(numbers, m.name) for m in design.methods if m.from_user and m.name in methods]
+    added = [m.name for m in design.methods if m.from_user and m.name in methods]
     if added and "mean" in methods:
         class_mean = medians(numbers, "mean")
-        nearer = sum(all(gaps[name] < class_mean[name] for name in class_mean) for gaps in added)
+        nearer = [
+            method
+            for method in added
+            if all(gap < class_mean[name] for name, gap in medians(numbers, method).items())
+        ]
+        if len(added) == 1:
+            who = f"{label(added[0])} {'got' if nearer else 'did not get'}"
+        else:
+            who = f"Of the {len(added)} added optimizers, {len(nearer) or 'none'} got"
         yield (
-            f"Of the {counted(len(added), 'added optimizer')}, {nearer} got nearer the optimum on "
-            "every set than the class mean, which needs no evaluations."
+            f"{who} nearer the optimum on every set than the class mean, which needs no "
+            "evaluations."
         )
 
 
@@ -85,7 +102,7 @@ STUDY = Study(
     name="league",
     section="Against the exact optimum",
     order=21,
-    experiments=[Experiment(MAIN, ranked_methods)],
+    experiments=[Experiment(MAIN, ranked_methods), bias.EXPERIMENT],
     measures=[],
     exhibits=[CustomTable(LEAGUE, league_table, compute)],
     main_text=[f"tables/{LEAGUE}"],

@@ -4,18 +4,24 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from luciola.analysis.criteria import GAP, ON_FUNCTIONS, Criterion, classifying
+from luciola.analysis.criteria import Criterion
 from luciola.analysis.design import Design
 from luciola.analysis.numbers import Numbers
 from luciola.experiments.tasks.classify import MAIN
+from luciola.experiments.tasks.cluster import BEST_KNOWN
 from luciola.experiments.tasks.minimize import FUNCTIONS
 from luciola.methods import Method
-from luciola.report import function_suites
 from luciola.report.exhibits import CustomTable
-from luciola.report.proposed_section import SECTION
+from luciola.report.proposed.files import SECTION
 from luciola.report.table import Cell, Row, Table
 from luciola.report.wording import label, magnitude
-from luciola.studies import Experiment, Study
+from luciola.studies import Experiment, Study, always, clustering, only_if
+from luciola.studies._proposed_criteria import (
+    all_results,
+    is_classifying,
+    is_clustering,
+    is_on_functions,
+)
 
 
 def variants(design: Design) -> list[Method]:
@@ -24,12 +30,8 @@ def variants(design: Design) -> list[Method]:
     return [proposed, *proposed.variants] if proposed and proposed.variants else []
 
 
-def on_functions(design: Design) -> list[Method]:
-    return variants(design) if function_suites.has_proposed(design) else []
-
-
-def criteria(design: Design) -> list[Criterion]:
-    return [GAP, classifying(design.metric), ON_FUNCTIONS]
+def clusters_variants(design: Design) -> bool:
+    return is_clustering(design) and bool(variants(design))
 
 
 def key(criterion: Criterion) -> str:
@@ -37,8 +39,9 @@ def key(criterion: Criterion) -> str:
 
 
 def compute(numbers: Numbers, runs: pd.DataFrame, design: Design) -> None:
-    for criterion in criteria(design):
-        for problem, scores in criterion.scores(runs):
+    for results in all_results(design).values():
+        criterion = results.criterion
+        for problem, scores in criterion.scores(results.select(runs)):
             averages = scores.median() if criterion.floor else scores.mean()
             for method, value in averages.items():
                 numbers.add(key(criterion), problem, str(method), {"value": value})
@@ -54,7 +57,7 @@ def columns(proposed: Method) -> Iterator[tuple[str, str]]:
 def sensitivity_table(numbers: Numbers, design: Design) -> Table:
     shown = dict(columns(design.proposed)) if design.proposed else {}
     rows = []
-    for criterion in criteria(design):
+    for criterion in (results.criterion for results in all_results(design).values()):
         for index, problem in enumerate(numbers.datasets(key(criterion))):
             cells = []
             for heading, method in shown.items():
@@ -67,11 +70,17 @@ def sensitivity_table(numbers: Numbers, design: Design) -> Table:
                     text = f"{value:.2f}"
                 cells.append(Cell(text, values={heading: value}))
             rows.append(Row([criterion.heading, problem], cells, continues=index > 0))
+    figures = "The figures are medians."
+    if is_classifying(design):
+        figures = (
+            f"For {design.metric.word} the figure is a mean in percent; the others are medians."
+        )
+    elif is_clustering(design):
+        figures = "The figures are median gaps to the best known sum."
     note = (
-        f"One setting changes at a time, on the same runs and seeds. For {design.metric.word} the "
-        "figure is a mean in percent; the others are medians. The other tables use the first value "
-        "of each list. To pick a value here and then report it on the same problems would flatter "
-        "it."
+        f"One setting changes at a time, on the same runs and seeds. {figures} The other tables "
+        "use the first value of each list. To pick a value here and then report it on the same "
+        "problems would flatter it."
     )
     title = f"How {label(design.proposed.name) if design.proposed else ''} depends on its settings"
     return Table("sensitivity", title, ["Measure", "Problem"], list(shown), rows, note)
@@ -82,8 +91,10 @@ STUDY = Study(
     section=SECTION,
     order=6,
     experiments=[
-        Experiment(MAIN, variants),
-        Experiment(FUNCTIONS, on_functions, "function_runs", sets=None),
+        Experiment(MAIN, only_if(is_classifying, variants)),
+        Experiment(FUNCTIONS, only_if(is_on_functions, variants), "function_runs", sets=None),
+        Experiment(clustering.CLUSTER, only_if(is_clustering, variants), "cluster_runs"),
+        Experiment(clustering.BOUND_MINIMUM, only_if(clusters_variants, always(BEST_KNOWN)), None),
     ],
     exhibits=[CustomTable("sensitivity", sensitivity_table, compute)],
     main_text=["tables/sensitivity"],

@@ -16,7 +16,7 @@ from luciola.experiments.tasks.classify import MAIN
 from luciola.origins import take_over
 from luciola.report.pdf import has_pdflatex
 from luciola.report.plain_text import to_text
-from luciola.report.proposed_section import SECTION_PDF, SECTION_TEX
+from luciola.report.proposed.files import SECTION_PDF, SECTION_TEX
 from luciola.report.verdicts import VERDICTS
 from luciola.studies import Study
 from luciola.workflow import report_contents, runs, stages

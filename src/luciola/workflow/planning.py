@@ -73,7 +73,9 @@ def make_plan(
         methods = _methods_without_sets(Design(settings, methods))
         studies = [study for study in studies if study.experiments]  # the rest describe the sets
     plan = Plan(settings, methods, results, folder, extended)
-    plan.needs_labels = any(e.task.needs_labels for study in studies for e in study.experiments)
+    design = Design(settings, methods)
+    experiments = [e for study in studies for e in study.experiments if e.methods(design)]
+    plan.needs_labels = any(experiment.task.needs_labels for experiment in experiments)
     planner = _Planner(plan, first_split_alone)
     for study in studies:
         if study.is_extended:

@@ -12,13 +12,12 @@ from luciola.report import plotting
 from luciola.report.document import (
     Document,
     Section,
-    default_introduction,
     provenance_section,
-    report_title,
     rules_section,
     verdicts_section,
 )
 from luciola.report.exhibits import Plot, path_of
+from luciola.report.introduction import introduction
 from luciola.report.latex import to_latex
 from luciola.report.plain_text import to_markdown
 from luciola.report.table import Table
@@ -179,18 +178,8 @@ def compose(
     warnings = [f"Not in this report: {cause}" for cause in design.missing.values()]
     warnings += cautions(studies, numbers, design)
     warnings += failures
-    if len(studies) == 1 and studies[0].introduction:
-        introduction = studies[0].introduction
-    else:
-        introduction = default_introduction(design)
-    return Document(
-        report_title(design),
-        warnings,
-        main_text,
-        appendix,
-        introduction.terms,
-        introduction.opening,
-    )
+    head = introduction(design, set(runs["method"]), set(runs["experiment"]))
+    return Document(head.title, warnings, main_text, appendix, head.terms, head.opening)
 
 
 def _study_sections(

@@ -16,9 +16,15 @@ from luciola.errors import LuciolaError
 from luciola.experiments.method_loading import definition, make_classifier
 from luciola.experiments.own_labels import require_known_classes
 from luciola.experiments.runner import FORMAT
-from luciola.report.pdf import compile_paper
+from luciola.report.pdf import compile_paper, has_pdflatex
 from luciola.report.plotting import RenderedFigure
-from luciola.report.proposed_section import SECTION_ALONE, SECTION_FILES, SECTION_PDF, SECTION_TEX
+from luciola.report.proposed.files import (
+    SECTION,
+    SECTION_ALONE,
+    SECTION_FILES,
+    SECTION_PDF,
+    SECTION_TEX,
+)
 from luciola.report.render import render
 from luciola.report.verdicts import OTHER_READINGS, VERDICTS
 from luciola.workflow import clusters_file, receipts, report_contents
@@ -268,7 +274,11 @@ def _write_report(plan: Plan) -> StageResult:
     )
     clusters = clusters_file.contents(plan, runs)
     links = {f"Each row's cluster ({name})": name for name in clusters}
-    document = replace(document, links={**document.links, **links})
+    if any(section.title == SECTION for section in document.sections):
+        links["The results section in LaTeX"] = SECTION_TEX
+        if has_pdflatex():
+            links["The results section as a PDF"] = SECTION_PDF
+    document = replace(document, links=links)
 
     runs = with_measures(runs, [measure for study in studies for measure in study.all_measures])
     files = {"runs.csv": runs_csv(runs), "numbers.csv": numbers.to_csv(), **render(document)}
@@ -282,5 +292,5 @@ def _compile_pdfs(plan: Plan) -> StageResult:
     outputs.require_free(PAPER_FILES)
     files = {"paper.pdf": compile_paper(outputs)}
     if SECTION_TEX in receipts.read(plan.stages[REPORT].receipt)["made"]:
-        files[SECTION_PDF] = compile_paper(outputs, Path(SECTION_PDF).stem, SECTION_ALONE)
+        files[SECTION_PDF] = compile_paper(outputs, Path(SECTION_PDF).stem, SECTION_ALONE, 2)
     return StageResult(files, {})

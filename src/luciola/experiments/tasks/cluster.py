@@ -12,6 +12,7 @@ import numpy as np
 
 from luciola._util.arrays import Floats, Ints
 from luciola.clustering.agreement import adjusted_rand, cluster_error
+from luciola.clustering.indices import validity_indices
 from luciola.clustering.objectives import is_squared
 from luciola.clustering.points import (
     USUAL_SETS,
@@ -26,6 +27,7 @@ from luciola.errors import LuciolaError
 from luciola.experiments.job import DatasetFile, Job, Run, Task
 from luciola.experiments.method_loading import load
 from luciola.experiments.resampling import seed_from
+from luciola.experiments.tasks.classify import curve
 from luciola.methods import Method
 
 if TYPE_CHECKING:
@@ -47,6 +49,8 @@ class Cluster(Task):
     scaling: str = "none"
     objective: str = "distance"
     """Whether the distances are summed as they are, or squared as "sse"."""
+    in_detail: bool = False
+    """Whether to keep what a results section needs too: curves, and indices of validity."""
 
     needs_labels: ClassVar[bool] = False
 
@@ -60,6 +64,7 @@ class Cluster(Task):
             clusters=settings["clusters"],
             scaling=settings["cluster_scaling"],
             objective=settings["cluster_objective"],
+            in_detail=settings["proposed_for"] == "clustering",
         )
 
     def takes(self, dataset: DatasetFile) -> bool:
@@ -83,15 +88,13 @@ class Cluster(Task):
         return [points, *other_versions(points)]
 
     def run(self, job: Job, results: Path) -> Iterator[Run]:
-        if any(method.name == "k-means" for method in job.methods):
+        if self.in_detail or any(method.name == "k-means" for method in job.methods):
             import sklearn.cluster  # noqa: F401 (before the threads are limited)
         # An optimizer, or the name of a classic method.
         searches = [load(method) if method.source else method.name for method in job.methods]
         return self._runs(job, results, searches)
 
     def _runs(self, job: Job, results: Path, searches: list[Any]) -> Iterator[Run]:
-        from luciola._util.cpu_time import now
-
         numbers = range(job.first_split, job.end_split)
         for dataset in job.datasets:
             data = PreparedData.load(results / dataset.file)
@@ -102,19 +105,25 @@ class Cluster(Task):
                 stream = points.name if dataset.pinned_hash else data_hash
                 seed = seed_from(job.seed, self.name, stream, number, method.family)
                 run = {"dataset": points.name, "data_hash": data_hash, "method": method.name}
-                start = now()
                 row = self._cluster(points, method, deepcopy(search), job.budget, seed)
-                yield (run | {"split": number, "seed": seed, "fit_seconds": now() - start} | row)
+                yield run | {"split": number, "seed": seed} | row
 
     def _cluster(self, points: Points, method: Method, search: Any, budget: int, seed: int) -> Run:
+        from luciola._util.cpu_time import now
         from luciola.centroids.objectives import nearest
         from luciola.clustering.fitting import find_centres
 
         rows = points.scaled(self.scaling).rows
         rng = np.random.default_rng(seed)
+        start = now()
         found = find_centres(rows, points.clusters, search, budget, rng, is_squared(self.objective))
-        row = {"objective": found.value, "evaluations": found.evaluations}
+        row: Run = {"fit_seconds": now() - start}
+        row |= {"objective": found.value, "evaluations": found.evaluations}
         row_clusters = nearest(rows, found.centres)
+        if self.in_detail:
+            row |= validity_indices(rows, points.labels, row_clusters)
+            if found.history is not None:
+                row["curve"] = curve(found.history, budget).tolist()
         if self.clusters:
             row["empty_clusters"] = points.clusters - len(np.unique(row_clusters))
         return row | _agreement(points.labels, row_clusters)
@@ -128,14 +137,18 @@ class BoundMinimum(Cluster):
     """The gap to prove."""
 
     def configured(self, settings: Mapping[str, Any]) -> Self:
-        return replace(super().configured(settings), tolerance=settings["cluster_tolerance"])
+        tolerance = settings["cluster_tolerance"]
+        return replace(super().configured(settings), tolerance=tolerance, in_detail=False)
 
     def _cluster(self, points: Points, method: Method, search: Any, budget: int, seed: int) -> Run:
+        from luciola._util.cpu_time import now
         from luciola.centroids.objectives import nearest
 
         rows = points.scaled(self.scaling).rows
+        start = now()
         found = self._bounds(rows, points.clusters, seed)
         row: Run = {
+            "fit_seconds": now() - start,
             "objective": found.upper,
             "lower_bound": found.lower,
             "clustered_rows": len(rows),

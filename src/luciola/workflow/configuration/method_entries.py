@@ -72,7 +72,14 @@ def with_proposed(settings: dict[str, Any], has_usual_methods: bool) -> dict[str
             extra.append(wanted)
             methods.append(proposed)
     proposed = _checked(with_first_values(proposed), clip=False)
-    extra += added_rivals(methods, with_baselines=has_usual_methods and proposed.is_optimizer)
+    classifies = settings["proposed_for"] == "classification"
+    if not (classifies or proposed.is_optimizer):
+        raise LuciolaError(f"{proposed.name} is no optimizer, so it cannot cluster; propose one.")
+    extra += added_rivals(
+        methods,
+        with_baselines=has_usual_methods and proposed.is_optimizer,
+        with_yardsticks=classifies,
+    )
     return settings | {"proposed": proposed.family, "extra_methods": extra}
 
 

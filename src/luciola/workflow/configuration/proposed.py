@@ -22,8 +22,15 @@ def with_first_values(method: Method) -> Method:
     return replace(method, settings={**method.settings, **first}, other_values=others)
 
 
-def added_rivals(methods: list[Method], with_baselines: bool) -> list[str]:
+def installed_baselines() -> list[str]:
+    """Return those of the strong baselines that can run here."""
+    return [name for name in STRONG_BASELINES if METHODS[name].is_installed]
+
+
+def added_rivals(methods: list[Method], with_baselines: bool, with_yardsticks: bool) -> list[str]:
     """Return the built-in methods that a results section needs, and that `methods` lacks."""
-    wanted = STRONG_BASELINES + YARDSTICKS if with_baselines else YARDSTICKS
+    wanted = installed_baselines() if with_baselines else []
+    if with_yardsticks:
+        wanted += YARDSTICKS
     present = {method.name for method in methods}
-    return [name for name in wanted if name not in present and METHODS[name].is_installed]
+    return [name for name in wanted if name not in present]

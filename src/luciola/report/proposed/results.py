@@ -1,10 +1,9 @@
-"""The tables and figures that journals ask for, for one method in one criterion."""
+"""The table that journals ask for, for one method and its rivals in one criterion."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from luciola.analysis import statistics
@@ -12,19 +11,43 @@ from luciola.analysis.claims import is_ahead, is_behind
 from luciola.analysis.criteria import Criterion
 from luciola.analysis.design import ALL, Design
 from luciola.analysis.numbers import Numbers
-from luciola.report import plotting
 from luciola.report.claims.per_problem import BetterPerProblem
-from luciola.report.exhibits import CaptionedFigure
 from luciola.report.table import Cell, Row, Table
-from luciola.report.wording import counted, label, magnitude, p_value, with_footnotes
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from luciola.report.wording import (
+    counted,
+    label,
+    magnitude,
+    p_value,
+    sum_in_full,
+    with_footnotes,
+)
 
 MINUS = "\N{MINUS SIGN}"
 SIGNS = f"+/=/{MINUS}"
-_OPTIMUM = "A faint line stands for the exact optimum; where there is none, it is off the scale."
+EXPLAINED = "explained_by_bias"
+"""A statistic beside a test's p-value. It is set where bias explains the win."""
+EXPLAINED_MARK = "§"
 _STATISTICS = {"best": "Best", "worst": "Worst", "mean": "Mean", "sd": "SD"}
+_DIGITS_OF_A_SUM = 9
+
+
+class FurtherRow(NamedTuple):
+    """A row under each problem's statistics, with the mean of another column of the runs."""
+
+    heading: str
+    column: str
+    format_value: Callable[[float], str]
+
+
+def outcome(numbers: Numbers, key: str, problem: str, rival: str) -> tuple[str, str]:
+    """Return the sign of the test that is stored under `key`, and the words that a CSV has."""
+    if is_behind(numbers, key, problem, rival):
+        return MINUS, "proposed is worse"
+    if not is_ahead(numbers, key, problem, rival):
+        return "=", "neither"
+    if numbers.get(key, problem, rival, EXPLAINED):
+        return f"+{EXPLAINED_MARK}", "proposed is better, but bias explains it"
+    return "+", "proposed is better"
 
 
 @dataclass(frozen=True)
@@ -41,9 +64,21 @@ class ProposedResults:
     """The caption of its table, and the start of its figures'."""
     description: str
     """The start of its table's note."""
+    _: KW_ONLY
     unranked: Sequence[str] = ()
     """Methods that define the zero, as the exact optimum does for the gap. They are shown last, as
     0, and neither tested nor ranked."""
+    select: Callable[[pd.DataFrame], pd.DataFrame] = lambda runs: runs
+    """Adds the criterion's column to the study's runs, if they lack it."""
+    shows_sums: bool = False
+    """Whether the table shows the runs' `objective` in full, in place of the values it tests."""
+    further_row: FurtherRow | None = None
+    budget: Callable[[str], int] = lambda problem: 0
+    """Gives a run's evaluations on a problem, if its methods search."""
+    easiest_target: float = 1.0
+    """The largest value that counts as a target. The smallest is the criterion's floor."""
+    optimum: str = "the exact optimum"
+    """What the criterion's zero is called."""
 
     @property
     def name(self) -> str:
@@ -52,37 +87,57 @@ class ProposedResults:
 
     def claim_against(self, rival: str) -> BetterPerProblem:
         """Return the claim that the proposed method beats `rival` in this criterion."""
-        return BetterPerProblem(self.method, rival, self.criterion, self.name, order=-1)
+        return BetterPerProblem(
+            self.method, rival, self.criterion, self.name, self.select, order=-1
+        )
 
     def compute(self, numbers: Numbers, runs: pd.DataFrame) -> None:
-        """Add each method's best, worst, mean and deviation on each problem, and the ranks."""
-        runs = self._runs(runs)
+        """Add each method's statistics and effect size on each problem, and the ranks."""
+        runs = self.runs_in(runs)
         if self.method not in set(runs["method"]):
             return
+        shown = replace(self.criterion, column="objective", floor=0) if self.shows_sums else None
+        for problem, scores in (shown or self.criterion).scores(runs):
+            for method, row in self._statistics(scores).items():
+                digits = _DIGITS_OF_A_SUM if self.shows_sums else 6
+                numbers.add(self.name, problem, str(method), row.to_dict(), digits)
+        if self.further_row:
+            column = self.further_row.column
+            further = runs.groupby(["dataset", "method"])[column].mean()
+            for (problem, method), mean in further.items():
+                numbers.add(self.name, problem, method, {column: mean})
+
         means = {}
         for problem, scores in self.criterion.scores(runs):
-            least, most = scores.min(), scores.max()
-            best, worst = (most, least) if self.criterion.higher_is_better else (least, most)
-            # Rounding must not lift the mean of equal values above them, nor give them a spread.
-            mean = scores.mean().clip(least, most)
-            sd = scores.std()
-            sd[(least == most) & sd.notna()] = 0.0
-            for method, row in pd.DataFrame([best, worst, mean, sd], list(_STATISTICS)).items():
-                numbers.add(self.name, problem, str(method), row.to_dict())
-            means[problem] = mean.drop(self.unranked, errors="ignore")
+            ranked = scores.drop(columns=self.unranked, errors="ignore")
+            means[problem] = self._statistics(ranked).loc["mean"]
+            losses = self.criterion.losses(ranked)
+            for rival in losses.columns.drop(self.method):
+                pair = losses[self.method].to_numpy(), losses[rival].to_numpy()
+                numbers.add(self.name, problem, rival, {"effect": statistics.vargha_delaney(*pair)})
         losses = self.criterion.losses(pd.DataFrame(means).T)
         for method, rank in zip(losses, statistics.mean_ranks(losses.to_numpy()), strict=True):
             numbers.add(self.name, ALL, method, {"rank": rank})
         chi_squared, p = statistics.friedman(losses.to_numpy())
         numbers.add(self.name, ALL, ALL, {"chi_squared": chi_squared, "p": p})
 
-    def _runs(self, runs: pd.DataFrame) -> pd.DataFrame:
+    def _statistics(self, scores: pd.DataFrame) -> pd.DataFrame:
+        """Return a row for each of `_STATISTICS`, and a column for each method."""
+        least, most = scores.min(), scores.max()
+        best, worst = (most, least) if self.criterion.higher_is_better else (least, most)
+        # Rounding must not lift the mean of equal values above them, nor give them a spread.
+        mean = scores.mean().clip(least, most)
+        sd = scores.std()
+        sd[(least == most) & sd.notna()] = 0.0
+        return pd.DataFrame([best, worst, mean, sd], list(_STATISTICS))
+
+    def runs_in(self, runs: pd.DataFrame) -> pd.DataFrame:
         """Return the criterion's runs, with the methods in the order of the columns."""
-        runs = self.criterion.runs_in(runs)
+        runs = self.criterion.runs_in(self.select(runs))
         order = [self.method, *self.rivals, *self.unranked]
         return pd.concat([runs[runs["method"] == method] for method in order])
 
-    def _runs_in_words(self, design: Design) -> str:
+    def runs_in_words(self, design: Design) -> str:
         return counted(*self.criterion.runs_per_problem(design))
 
     def table(self, numbers: Numbers, design: Design) -> Table:
@@ -98,12 +153,17 @@ class ProposedResults:
             rows.append(Row(["All", "Mean rank"], ranks, True, continues=True))
         problems = f"{self.criterion.problem}s"
         note = (
-            f"{self.description} Over {self._runs_in_words(design)}; SD is the standard "
+            f"{self.description} Over {self.runs_in_words(design)}; SD is the standard "
             f"deviation, and the best mean is bold. Test: {label(self.method)} is significantly "
             f"better than the column's method (+), worse ({MINUS}), or neither (=), by "
             f"{self.criterion.test_name} at 5%, with the p-value in brackets, Holm-corrected over "
-            f"the {problems}. {self.too_few(numbers, design)} {self.friedman_statement(numbers)}"
+            f"the {problems}. Effect: Vargha and Delaney's A, the chance that a run of "
+            f"{label(self.method)} beats a run of the column's method; 0.5 is no effect, and over "
+            f"0.71 or under 0.29 is large. {self.too_few(numbers, design)} "
+            f"{self.friedman_statement(numbers)}"
         )
+        if any(self.explained_wins(numbers, rival) for rival in self.rivals):
+            note += f" {EXPLAINED_MARK} Bias explains this win; see the bias test."
         stubs = [self.criterion.problem.capitalize(), "Statistic"]
         columns = list(map(label, methods))
         note = with_footnotes(" ".join(note.split()), methods)
@@ -127,16 +187,21 @@ class ProposedResults:
             Row([problem, heading], [cell(method, statistic) for method in methods])
             for statistic, heading in _STATISTICS.items()
         ]
-        if numbers.get(self.name, problem, self.method, "objective") is not None:
-            values = {m: numbers[self.name, problem, m, "objective"] for m in methods}
-            cells = [Cell(f"{value:#.4g}", values={m: value}) for m, value in values.items()]
-            rows.append(Row([problem, "Eq. 7"], cells))
+        if further := self.further_row:
+            values = {m: numbers[self.name, problem, m, further.column] for m in methods}
+            cells = [Cell(further.format_value(v), values={m: v}) for m, v in values.items()]
+            rows.append(Row([problem, further.heading], cells))
+        effects = {m: numbers.get(self.name, problem, m, "effect") for m in methods}
+        cells = [Cell("" if v is None else f"{v:.2f}", values={m: v}) for m, v in effects.items()]
         return [
             *rows,
             Row([problem, "Test"], [self._sign_cell(numbers, problem, m) for m in methods]),
+            Row([problem, "Effect"], cells),
         ]
 
     def _format_value(self, value: float, statistic: str) -> str:
+        if self.shows_sums and statistic != "sd":
+            return sum_in_full(value)
         if not self.criterion.floor:
             return f"{value:.2f}"
         if not value:
@@ -150,14 +215,15 @@ class ProposedResults:
         p = numbers.get(key, problem, rival, "p")
         if p is None:
             return Cell("", values={rival: None})
-        if is_ahead(numbers, key, problem, rival):
-            sign, word = "+", "better"
-        elif is_behind(numbers, key, problem, rival):
-            sign, word = MINUS, "worse"
-        else:
-            sign, word = "=", "neither"
+        sign, word = outcome(numbers, key, problem, rival)
         shown = "<0.001" if p < 0.001 else f"{p:.3f}"
         return Cell(sign, f"({shown})", values={rival: word, f"{rival} p": p})
+
+    def explained_wins(self, numbers: Numbers, rival: str) -> list[str]:
+        """Return the problems on which it beats `rival`, and a bias of its own explains that."""
+        claim = self.claim_against(rival)
+        better, _, _ = claim.outcome(numbers)
+        return [name for name in better if numbers.get(claim.key, name, rival, EXPLAINED)]
 
     def tally_cell(self, numbers: Numbers, rival: str) -> Cell:
         """Return on how many problems it is better than `rival`, neither, and worse."""
@@ -165,8 +231,12 @@ class ProposedResults:
         if not any(counts):
             return Cell("", values={rival: None})
         # With dashes, a spreadsheet would read a date; with slashes too.
-        words = "{} better, {} neither, {} worse".format(*counts)
-        return Cell("/".join(map(str, counts)), values={rival: words})
+        words = "proposed is better on {}, neither on {}, worse on {}".format(*counts)
+        text = "/".join(map(str, counts))
+        if explained := self.explained_wins(numbers, rival):
+            words += f"; bias explains {counted(len(explained), 'win')}"
+            text += EXPLAINED_MARK
+        return Cell(text, values={rival: words})
 
     def rank_cell(self, numbers: Numbers, method: str) -> Cell:
         """Return the method's mean rank over the problems."""
@@ -188,77 +258,9 @@ class ProposedResults:
                 "three methods that are not all tied."
             )
         p = p_value(numbers[self.name, ALL, ALL, "p"])
-        return f"Ranks are by the mean, and Friedman's test gives χ² = {chi_squared:.1f} ({p})."
-
-    def convergence(self, runs: pd.DataFrame, design: Design) -> CaptionedFigure:
-        """Draw each method's median value against evaluations, with a panel for each problem."""
-        from matplotlib.ticker import EngFormatter
-
-        runs = self._runs(runs)
-        runs = runs[~runs["method"].isin(self.unranked)]
-        budget = design.evaluations()
-        looks = plotting.looks(runs["method"].unique(), marker="")
-        looks[self.method] |= {"color": "black", "linestyle": "-", "linewidth": 2, "zorder": 3}
-        figure, axes = plotting.panels(list(runs["dataset"].unique()), 1.6)
-        for panel, (_, problem_runs) in zip(axes, runs.groupby("dataset", sort=False), strict=True):
-            for method, method_runs in problem_runs.groupby("method", sort=False):
-                curves = method_runs["curve"].dropna().tolist()
-                if not curves:  # a method that does not search gets a level line
-                    curves = np.repeat(method_runs[[self.criterion.column]].to_numpy(), 2, axis=1)
-                median = np.log10(np.maximum(np.median(curves, axis=0), self.criterion.floor))
-                panel.plot(np.linspace(0, budget, len(median)), median.round(4), **looks[method])
-            panel.set_xticks([0, budget / 2, budget])
-            panel.xaxis.set_major_formatter(EngFormatter(sep=""))
-            self._label_in_powers_of_ten(panel, "y")
-        plotting.legend(figure, axes[0])
-        figure.supylabel(self.criterion.axis_label)
-        plotting.footnote(figure, "Evaluations", with_footnotes("", looks))
-        return figure, (
-            f"{self.title}, against evaluations: the median of "
-            f"{self._runs_in_words(design)}. {_OPTIMUM}"
+        ranked = len(set(numbers.methods(self.name)) - set(self.unranked))
+        concordance = chi_squared / (len(numbers.datasets(self.name)) * (ranked - 1))
+        return (
+            f"Ranks are by the mean, and Friedman's test gives χ² = {chi_squared:.1f} ({p}; "
+            f"Kendall's W = {concordance:.2f})."
         )
-
-    def boxes(self, runs: pd.DataFrame, design: Design) -> CaptionedFigure:
-        """Draw a box plot of each method's runs, with a panel for each problem."""
-        runs = self._runs(runs)
-        problems = dict(self.criterion.scores(runs))
-        methods = list(runs["method"].unique())
-        figure, axes = plotting.panels(list(problems), 0.3 + 0.125 * len(methods), stretch=False)
-        for index, (panel, scores) in enumerate(zip(axes, problems.values(), strict=True)):
-            drawn = panel.boxplot(
-                (np.log10(scores) if self.criterion.floor else scores).to_numpy().round(6),
-                orientation="horizontal",
-                widths=0.6,
-                patch_artist=True,
-                tick_labels=plotting.row_labels(methods, index),
-                boxprops={"facecolor": "0.88", "linewidth": 0.6},
-                whiskerprops={"linewidth": 0.6},
-                medianprops={"color": "black"},
-                flierprops={"markersize": 2},
-                showcaps=False,
-            )
-            drawn["boxes"][0].set_facecolor(plotting.ORANGE)
-            panel.invert_yaxis()
-            if self.criterion.floor:
-                self._label_in_powers_of_ten(panel, "x")
-        plotting.footnote(figure, self.criterion.axis_label, with_footnotes("", methods))
-        caption = (
-            f"{self.title}, over {self._runs_in_words(design)}. A box spans the "
-            "middle half, with a bar at the median, and a whisker is at most 1.5 boxes long."
-        )
-        if self.criterion.floor:
-            caption += f" {_OPTIMUM}"
-        return figure, caption
-
-    def _label_in_powers_of_ten(self, panel: "Axes", side: str) -> None:
-        """Set the ticks of the "x" or "y" axis, which holds logarithms, and mark the floor."""
-        from matplotlib.ticker import MaxNLocator
-
-        line, axis = (panel.axhline, panel.yaxis) if side == "y" else (panel.axvline, panel.xaxis)
-        low, high = sorted(axis.get_view_interval())
-        if low < np.log10(self.criterion.floor) + 1:  # further off, it would squeeze the data flat
-            line(np.log10(self.criterion.floor), color="0.8", linewidth=0.7, zorder=0)
-        elif high - low < 3:  # so that two powers of ten are in view
-            panel.set(**{f"{side}lim": (np.floor(low), max(np.ceil(high), np.floor(low) + 1))})
-        axis.set_major_locator(MaxNLocator(3 if side == "x" else 4, integer=True))
-        axis.set_major_formatter(plotting.powers_of_ten)

@@ -1,0 +1,80 @@
+"""The bias test's numbers and its table, for a results section or a league."""
+
+from collections.abc import Callable
+
+import pandas as pd
+
+from luciola.analysis.bias import COMPARED_WITH, SMALLEST_FACTOR, judge_bias, twin_values
+from luciola.analysis.design import ALL
+from luciola.analysis.gaps import FUNCTION_FLOOR
+from luciola.analysis.numbers import Numbers
+from luciola.experiments.tasks.bias import BUDGET, DIMENSION, PAIRS, PLACES, TWINS
+from luciola.report.table import Cell, Row, Table
+from luciola.report.wording import label, listed, magnitude, power_of_ten, with_footnotes
+
+BIAS = "bias"
+RULE = (
+    "Each function has three twins, with the minimum at the centre of the box, elsewhere on its "
+    f"diagonal, or moved off both. A twin's figure is the median of {PAIRS} runs of {BUDGET:,} "
+    f"evaluations in {DIMENSION} dimensions, on paired seeds; a value under "
+    f"{power_of_ten(FUNCTION_FLOOR)} counts as that. A factor, the effect size, is how many times "
+    "better the median pair is at the centre than on either other twin, or on the diagonal than "
+    f"moved. A bias is found, and bold, if its factor is at least {SMALLEST_FACTOR} and the "
+    "p-value in brackets (Wilcoxon's test, Holm-corrected over the method's four) is under 0.05. "
+    "The rule is the same for every study."
+)
+
+AddTest = Callable[[Cell, str, str, str], Cell]
+"""Adds a test's outcome to the cell of a median, given its method, function and place."""
+
+
+def compute(numbers: Numbers, runs: pd.DataFrame) -> None:
+    """Add the evidence and the finding for each method that has done the test."""
+    for method, twins in runs[runs["experiment"] == TWINS.name].groupby("method", sort=False):
+        result = judge_bias(twins)
+        for row in result.evidence.itertuples():
+            numbers.add(BIAS, row.function, method, twin_values(twins, row.function).median())
+            evidence = {"factor": row.factor, "p": row.p, "found": row.found}
+            evidence = {f"{row.bias} {name}": value for name, value in evidence.items()}
+            numbers.add(BIAS, row.function, method, evidence)
+        numbers.add(BIAS, ALL, method, {"centre": result.centre, "diagonal": result.diagonal})
+
+
+def biases_of(numbers: Numbers, method: str) -> list[str]:
+    """Return the kinds of bias that the test found in the method."""
+    return [kind for kind in COMPARED_WITH if numbers.get(BIAS, ALL, method, kind)]
+
+
+def finding_cell(numbers: Numbers, method: str) -> Cell:
+    """Return a cell with the method's biases, "none", or nothing if it was not tested."""
+    is_tested = method in numbers.methods(BIAS)
+    finding = listed(biases_of(numbers, method)) if is_tested else None
+    return Cell(finding or "", values={"bias": finding})
+
+
+def table(
+    name: str,
+    numbers: Numbers,
+    methods: list[str],
+    add_test: AddTest = lambda cell, *_: cell,
+    note: str = "",
+) -> Table:
+    """Lay out a row for each method and function: the twins' medians, and the two factors."""
+    rows = []
+    for method in methods:
+        for index, function in enumerate(numbers.datasets(BIAS)):
+            key = BIAS, function, method
+            cells = []
+            for place in PLACES:
+                median = numbers[*key, place]
+                cell = Cell(magnitude(median, FUNCTION_FLOOR), values={f"{place} median": median})
+                cells.append(add_test(cell, method, function, place))
+            for kind in COMPARED_WITH:
+                factor, p, found = (numbers[*key, f"{kind} {n}"] for n in ("factor", "p", "found"))
+                values = {f"{kind} factor": factor, f"{kind} p": p, f"{kind} bias": found}
+                cells.append(Cell(magnitude(factor, 0), f"({p:.3f})", bool(found), values))
+            rows.append(Row([label(method), function], cells, continues=index > 0))
+    columns = [place.capitalize() for place in PLACES]
+    columns += [f"{kind.capitalize()} factor" for kind in COMPARED_WITH]
+    note = with_footnotes(f"{RULE} {note}", methods)
+    return Table(name, "The bias test", ["Method", "Function"], columns, rows, note)
