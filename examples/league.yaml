@@ -4,7 +4,7 @@ study: league
 datasets: [iris, wine, thyroid]
 splits: 6
 splits_per_job: 6
-side_studies: []
+side_studies: [bias]
 methods: [fa, pso, ga, abc, srfa, random, cma-es, de, l-shade, mean, exact]
 extra_methods:
   - niapy.algorithms.basic:AgingNpDifferentialEvolution

@@ -7,6 +7,7 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
+from bs4 import BeautifulSoup
 from made_up import design_of, numbers_of, runs_of
 from scipy import stats
 
@@ -25,6 +26,7 @@ pytestmark = pytest.mark.slow
 KESTREL = "examples.kestrel:Kestrel"
 NAME = "K_1& (clipped)"
 RIVALS = ["fa", "random"]
+BETTER, WORSE = "proposed is better", "proposed is worse"
 
 
 @pytest.fixture(scope="module")
@@ -75,10 +77,14 @@ def test_the_figures_signs_and_ranks_against_scipy(name, experiment, column, out
         )
         for problem, p in holm.items():
             is_ahead = found[problem][NAME].median() < found[problem][rival].median()
-            expected = "neither" if p >= 0.05 else "better" if is_ahead else "worse"
+            expected = "neither" if p >= 0.05 else BETTER if is_ahead else WORSE
             assert tests.loc[problem, rival] == expected
-        counts = [(tests[rival] == word).sum() for word in ("better", "neither", "worse")]
-        assert shown.loc["All", rival].iloc[0] == "{} better, {} neither, {} worse".format(*counts)
+            # Mann and Whitney's U counts the pairs of runs in which the rival's is the greater.
+            wins = stats.mannwhitneyu(found[problem][rival], found[problem][NAME]).statistic
+            assert float(shown.loc[(problem, "Effect"), rival]) == pytest.approx(wins / 81, 1e-5)
+        counts = [(tests[rival] == word).sum() for word in (BETTER, "neither", WORSE)]
+        tally = "proposed is better on {}, neither on {}, worse on {}".format(*counts)
+        assert shown.loc["All", rival].iloc[0] == tally
 
     ranks = shown.loc[("All", "Mean rank")].dropna().astype(float)
     means = pd.DataFrame({problem: values[ranks.index].mean() for problem, values in found.items()})
@@ -130,11 +136,53 @@ def test_the_league_is_in_order_of_the_gaps(out):
 @pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs pdflatex and poppler")
 def test_the_section_is_compiled_and_fits_a_plain_article(out, tmp_path):
     text = subprocess.check_output(["pdftotext", out / "proposed.pdf", "-"], text=True)
-    assert all(words in text for words in ("Table 7: How K", "Figure 5", "Clipped: A point"))
+    assert all(words in text for words in ("Table 10: How K", "Figure 6", "Clipped: A point"))
+    assert "are in Table 3" in " ".join(text.split())
     paper = r"\documentclass{article}\usepackage{booktabs,graphicx}\begin{document}"
     command = ["pdflatex", "-interaction=nonstopmode", f"-output-directory={tmp_path}"]
     log = subprocess.check_output([*command, paper + r"\input{proposed}\end{document}"], cwd=out)
     assert b"Overfull" not in log
+
+
+def test_the_section_can_be_read_alone(out):
+    section = (out / "proposed.tex").read_text()
+    assert "the firefly algorithm (FA)" in section
+    assert not any("L-SHADE" in file.read_text() for file in out.glob("tables/proposed*"))
+    settings = pd.read_csv(out / "tables/proposed_settings.csv", index_col=0)["settings"]
+    assert list(settings.index) == [NAME, "FA", "Random", "Class mean", "Exact", "SVC"]
+    assert "dive=0.5" in settings[NAME]
+    assert "a population of 10" in settings[NAME]
+    assert "gamma = 1.0" in settings["FA"]
+
+
+def test_the_page_is_about_the_proposed_method(out):
+    page = BeautifulSoup((out / "report.html").read_text(), "html.parser")
+    assert NAME in page.title.text
+    assert NAME in page.header.p.text
+    assert "ybrid" not in page.header.text
+    assert "Of the 1 " not in page.text
+    files = {link["href"] for link in page.header.find_all("a") if "#" not in link["href"]}
+    assert "proposed.tex" in files
+    assert ("proposed.pdf" in files) == bool(shutil.which("pdflatex"))
+    assert all((out / file).exists() for file in files)
+
+
+def test_the_share_of_targets_reached_at_the_end_follows_from_the_final_values(out):
+    shown = table(out, "proposed_targets").loc["Test functions"]
+    runs = load_runs(out).query("experiment == 'functions'")
+    targets = [10 ** (4 - step / 5) for step in range(61)]
+    for method in (NAME, *RIVALS):
+        values = runs.loc[runs["method"] == method, "objective"]
+        share = 100 * np.mean([value <= target for value in values for target in targets])
+        assert shown.loc["100%", method] == pytest.approx(share, abs=0.051)
+        assert shown[method].is_monotonic_increasing
+        assert shown.loc["5%", method] < share
+
+
+def test_a_fair_method_is_shown_as_fair(out):
+    assert set(table(out, "proposed_bias").loc[("All", "Bias found"), [NAME, *RIVALS]]) == {"none"}
+    assert "finds neither bias in" in (out / "proposed.tex").read_text()
+    assert not any("explains" in file.read_text() for file in out.glob("tables/proposed*"))
 
 
 def test_a_run_with_no_proposed_method_removes_the_section(out, tmp_path):

@@ -45,11 +45,13 @@ def biases_of(numbers: Numbers, method: str) -> list[str]:
     return [kind for kind in COMPARED_WITH if numbers.get(BIAS, ALL, method, kind)]
 
 
-def finding_cell(numbers: Numbers, method: str) -> Cell:
-    """Return a cell with the method's biases, "none", or nothing if it was not tested."""
-    is_tested = method in numbers.methods(BIAS)
-    finding = listed(biases_of(numbers, method)) if is_tested else None
-    return Cell(finding or "", values={"bias": finding})
+def finding_cell(numbers: Numbers, method: str, csv_column: str) -> Cell:
+    """Return a cell with the method's bias, "both" or "none". It is empty if there was no test."""
+    if method not in numbers.methods(BIAS):
+        return Cell("", values={csv_column: None})
+    biases = biases_of(numbers, method)
+    finding = "both" if len(biases) > 1 else listed(biases)
+    return Cell(finding, values={csv_column: finding})
 
 
 def table(
@@ -59,22 +61,31 @@ def table(
     add_test: AddTest = lambda cell, *_: cell,
     note: str = "",
 ) -> Table:
-    """Lay out a row for each method and function: the twins' medians, and the two factors."""
+    """Lay out a column for each method: the twins' medians, the two factors, and the finding."""
+
+    def median_cell(method: str, function: str, place: str) -> Cell:
+        median = numbers[BIAS, function, method, place]
+        cell = Cell(magnitude(median, FUNCTION_FLOOR), values={method: median})
+        return add_test(cell, method, function, place)
+
+    def factor_cell(method: str, function: str, kind: str) -> Cell:
+        key = BIAS, function, method
+        factor, p = numbers[*key, f"{kind} factor"], numbers[*key, f"{kind} p"]
+        is_found = bool(numbers[*key, f"{kind} found"])
+        values = {method: factor, f"{method} p": p}
+        return Cell(magnitude(factor, 0), f"({p:.3f})", is_found, values)
+
     rows = []
-    for method in methods:
-        for index, function in enumerate(numbers.datasets(BIAS)):
-            key = BIAS, function, method
-            cells = []
-            for place in PLACES:
-                median = numbers[*key, place]
-                cell = Cell(magnitude(median, FUNCTION_FLOOR), values={f"{place} median": median})
-                cells.append(add_test(cell, method, function, place))
-            for kind in COMPARED_WITH:
-                factor, p, found = (numbers[*key, f"{kind} {n}"] for n in ("factor", "p", "found"))
-                values = {f"{kind} factor": factor, f"{kind} p": p, f"{kind} bias": found}
-                cells.append(Cell(magnitude(factor, 0), f"({p:.3f})", bool(found), values))
-            rows.append(Row([label(method), function], cells, continues=index > 0))
-    columns = [place.capitalize() for place in PLACES]
-    columns += [f"{kind.capitalize()} factor" for kind in COMPARED_WITH]
+    for function in numbers.datasets(BIAS) if methods else []:
+        for place in PLACES:
+            cells = [median_cell(method, function, place) for method in methods]
+            rows.append(Row([function, place.capitalize()], cells, continues=place != PLACES[0]))
+        for kind in COMPARED_WITH:
+            cells = [factor_cell(method, function, kind) for method in methods]
+            rows.append(Row([function, f"{kind.capitalize()} factor"], cells, continues=True))
+    if rows:
+        findings = [finding_cell(numbers, method, method) for method in methods]
+        rows.append(Row(["All", "Bias found"], findings, is_summary=True))
     note = with_footnotes(f"{RULE} {note}", methods)
-    return Table(name, "The bias test", ["Method", "Function"], columns, rows, note)
+    columns = list(map(label, methods))
+    return Table(name, "The bias test", ["Function", "Statistic"], columns, rows, note)

@@ -18,6 +18,7 @@ from luciola.report.page_fitting import (
 from luciola.report.table import Cell, Cite, Row, Table, by_file
 
 _ARTICLE_WIDTH = 340.0  # points; the article class has 345
+_LONG_WORD = 16  # characters
 
 _SPECIAL = {
     **{character: "\\" + character for character in "&%#_$"},
@@ -156,7 +157,7 @@ def _number_cell(cell: Cell) -> str:
 def _sentences_panel(table: Table, widths: list[float], rows: list[Row], cite: Cite | None) -> str:
     def lines(text: str, cell: Cell) -> str:
         return r"\par ".join(
-            hyperlink(line, to) if cite and to else escape(line)
+            hyperlink(line, to) if cite and to else _breakable(line)
             for line, to in cell.lines(text, cite or by_file)
         )
 
@@ -179,6 +180,16 @@ def _sentences_panel(table: Table, widths: list[float], rows: list[Row], cite: C
     pieces[0] = head + pieces[0]
     pieces[-1].append(r"\bottomrule")
     return "\\par\n".join(_tabular(layout, piece) for piece in pieces)
+
+
+def _breakable(line: str) -> str:
+    """Escape a line, and let a long name such as module.Class break between its parts."""
+
+    def word(text: str) -> str:
+        parts = re.split(r"(?<=[.:_/])(?=\w)|(?<=[a-z])(?=[A-Z])", text)
+        return r"\allowbreak{}".join(map(escape, parts if len(text) > _LONG_WORD else [text]))
+
+    return " ".join(map(word, line.split()))
 
 
 def anchor(table: str) -> str:

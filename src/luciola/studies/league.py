@@ -52,7 +52,7 @@ def league_table(numbers: Numbers, design: Design) -> Table:
         cells = [Cell(str(rank), values={"place": rank})]
         cells += [Cell(scientific(v, GAP_FLOOR), values={f"gap {n}": v}) for n, v in gaps.items()]
         if has_bias_test:
-            cells.append(bias_table.finding_cell(numbers, method))
+            cells.append(bias_table.finding_cell(numbers, method, "bias"))
         rows.append(Row([label(method)], cells))
     note = (
         f"The median gap to the exact optimum over {design.splits_in_words()}, after "
@@ -62,7 +62,7 @@ def league_table(numbers: Numbers, design: Design) -> Table:
     columns = ["Place", "All sets", *numbers.datasets(LEAGUE)]
     if has_bias_test:
         columns.append("Bias")
-        note += " Bias: where in the box the bias test finds that it prefers the minimum to lie."
+        note += " Bias: whether the bias test finds that it favours the centre or the diagonal."
     note = with_footnotes(note, overall)
     return Table(LEAGUE, "The optimizers, ranked by gap", ["Method"], columns, rows, note)
 

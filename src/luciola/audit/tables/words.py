@@ -20,7 +20,7 @@ _DEVIATION = re.compile(
     re.IGNORECASE,
 )
 _NO_CLAIM = re.compile(
-    r"(?<![\w-])(?:rank|ranks|ranking"
+    r"(?<![\w-])(?:rank|ranks|ranking|gap"
     r"|time|runtime|cpu|n?fes?|evaluations|iterations|p.?values?|sig|success"
     r"|f.?(?:measure|score)|instances|samples|objects|size|features|attributes|dimensions?"
     r"|classes|sensitivity|specificity|precision|recall|f1|auc|train|training"

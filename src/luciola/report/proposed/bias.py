@@ -10,6 +10,7 @@ from itertools import product
 
 import pandas as pd
 
+from luciola.analysis import statistics
 from luciola.analysis.claims import is_ahead
 from luciola.analysis.criteria import ON_FUNCTIONS
 from luciola.analysis.numbers import Numbers
@@ -53,10 +54,12 @@ def compute(numbers: Numbers, runs: pd.DataFrame, proposed: str) -> None:
     biases = biases_of(numbers, proposed)
     helped = [CENTRE, DIAGONAL] if DIAGONAL in biases else biases  # the centre is on the diagonal
     paired = runs.assign(split=runs["repeat"])
+    losses = {twin: _ON_TWINS.losses(scores) for twin, scores in _ON_TWINS.scores(paired)}
     for rival in _tested_rivals(numbers, proposed):
         key = _key(rival)
         for twin, evidence in _ON_TWINS.paired_tests(paired, proposed, rival).items():
-            numbers.add(key, twin, rival, evidence)
+            pair = losses[twin][proposed].to_numpy(), losses[twin][rival].to_numpy()
+            numbers.add(key, twin, rival, evidence | {"effect": statistics.vargha_delaney(*pair)})
         for function, place in product(numbers.datasets(BIAS), helped):
             if not is_ahead(numbers, key, twin_name(function, MOVED), rival):
                 numbers.add(key, twin_name(function, place), rival, {EXPLAINED: True})
@@ -83,13 +86,17 @@ def table(numbers: Numbers, proposed: str) -> Table:
 
     def add_test(cell: Cell, method: str, function: str, place: str) -> Cell:
         if method == proposed:
-            return replace(cell, values={**cell.values, f"{place} test": None})
-        sign, words = outcome(numbers, _key(method), twin_name(function, place), method)
-        return replace(cell, small=f"({sign})", values={**cell.values, f"{place} test": words})
+            return cell
+        test = _key(method), twin_name(function, place), method
+        sign, words = outcome(numbers, *test)
+        effect = numbers[*test, "effect"]
+        values = {**cell.values, f"{method} test": words, f"{method} effect": effect}
+        return replace(cell, small=f"({sign} {effect:.2f})", values=values)
 
     note = (
         f"After a rival's figure: {label(proposed)} is significantly better (+), worse ({MINUS}), "
-        "or neither (=), by Wilcoxon's test at 5%, Holm-corrected over the six twins."
+        "or neither (=), by Wilcoxon's test at 5%, Holm-corrected over the six twins; then the "
+        "effect size, Vargha and Delaney's A."
     )
     if _wins_on_twins(numbers, proposed):
         note += f" {EXPLAINED_MARK} Bias explains this win: it is gone on the moved twin."
