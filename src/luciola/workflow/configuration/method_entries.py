@@ -7,17 +7,20 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from luciola._util.m_files import is_m_file
 from luciola.analysis.design import ALL
 from luciola.errors import LuciolaError, require_choice
-from luciola.experiments.method_loading import is_optimizer, load
+from luciola.experiments.method_loading import is_optimizer, load, m_file
 from luciola.methods import METHODS, Method
 from luciola.workflow.configuration.proposed import added_rivals, with_first_values
 
 Entry = str | dict[str, Any]
-"""A built-in method's name, or label=module:Name(setting=1), or that line with a list of files."""
+"""A built-in method's name, or label=module:Name(setting=1), or that line with a list of files.
+A MATLAB file's path may stand in place of module:Name."""
 
 _USERS_METHOD = re.compile(r"(?:(?P<name>.+?)=)?(?P<source>[\w.-]+:[\w.]+)(?P<call>\(.*\))?")
-_EXAMPLE = "module:Name or label=module:Name(setting=1)"
+_MATLAB_METHOD = re.compile(r"(?P<source>.+?\.m)(?P<call>\(.*\))?")
+_EXAMPLE = "module:Name, path/File.m or label=module:Name(setting=1)"
 _BUILT_IN = [name for name, method in METHODS.items() if method.source]
 
 
@@ -64,7 +67,7 @@ def with_proposed(settings: dict[str, Any], has_usual_methods: bool) -> dict[str
     if named:
         proposed = max(named, key=lambda method: method.from_user)  # the user's before ours
     else:
-        if ":" not in wanted:
+        if not _is_users(wanted):
             users = [method.family for method in methods if method.from_user]
             require_choice("method for 'proposed':", wanted, users + _BUILT_IN)
         proposed = _parse(wanted)
@@ -88,8 +91,8 @@ def as_line(entry: dict[str, Any]) -> Entry:
 
     In a line the settings survive JSON, which would turn a tuple into a list and 0 into "0".
     """
-    if ":" not in entry["source"]:
-        raise LuciolaError(f"'source' must be module:Name, not {entry['source']!r}.")
+    if not _is_users(entry["source"]):
+        raise LuciolaError(f"'source' must be module:Name or a .m file, not {entry['source']!r}.")
     line = entry["source"]
     if "name" in entry:
         line = f"{entry['name']}={line}"
@@ -100,15 +103,11 @@ def as_line(entry: dict[str, Any]) -> Entry:
 
 def _parse(entry: Entry) -> Method:
     line, files = (entry, []) if isinstance(entry, str) else (entry["source"], entry["files"])
-    if ":" not in line:
+    if not _is_users(line):
         require_choice("method", line, _BUILT_IN)
         return METHODS[line]
-    match = _USERS_METHOD.fullmatch(line)
-    if not match or ".py:" in match["source"]:
-        raise LuciolaError(f"Cannot read the method {line!r}; write {_EXAMPLE}, with no '.py'.")
-    source = match["source"]
-    name = match["name"] or source.partition(":")[2]
-    settings = _parse_settings(match["call"] or "()", line)
+    name, source, call = _split(line)
+    settings = _parse_settings(call or "()", line)
     for file in files:
         if not Path(file).exists():
             raise LuciolaError(f"{name} lists {file} under 'files', but there is no such file.")
@@ -117,6 +116,27 @@ def _parse(entry: Entry) -> Method:
     )
     # So that it never passes for ours, and a new built-in name breaks no user's configuration.
     return method.renamed("(added)") if name in METHODS or name == ALL else method
+
+
+def _is_users(line: str) -> bool:
+    return ":" in line or bool(_MATLAB_METHOD.fullmatch(line))
+
+
+def _split(line: str) -> tuple[str, str, str | None]:
+    """Return the name, the source and the bracket of settings in a user's method's line."""
+    match = _USERS_METHOD.fullmatch(line)
+    if match and not (is_m_file(match["source"]) or ".py:" in match["source"]):
+        return match["name"] or match["source"].partition(":")[2], match["source"], match["call"]
+    match = _MATLAB_METHOD.fullmatch(line)
+    if not match:
+        raise LuciolaError(f"Cannot read the method {line!r}; write {_EXAMPLE}, with no '.py'.")
+    # A label and a path may both hold "=", so the path is the longest end that is a file.
+    parts = match["source"].split("=")
+    for cut in range(len(parts)):
+        name, source = "=".join(parts[:cut]), "=".join(parts[cut:])
+        if os.path.isfile(m_file(source)):  # noqa: PTH113 (the text may be too long for a name)
+            break
+    return name or Path(source).stem, source, match["call"]
 
 
 def _parse_settings(arguments: str, line: str) -> dict[str, Any]:
