@@ -1,6 +1,7 @@
 """Optimizers in other libraries' forms, and the strong baselines."""
 
 import random
+import secrets
 import subprocess
 import sys
 import warnings
@@ -27,6 +28,7 @@ from luciola import (
 from luciola.experiments.method_loading import load
 from luciola.methods import METHODS, STRONG_BASELINES, Method
 from luciola.optimizers import Clipped
+from luciola.optimizers.problem import SearchEnded
 
 BOX = [(-4.0, 6.0)] * 3
 
@@ -85,6 +87,8 @@ FORMS = {
     "pygmo class": lambda: pygmo().gwo,
     "pygmo object": lambda: pygmo().sade(gen=3),
     "pygmo algorithm": lambda: pygmo().algorithm(pygmo().de(gen=2)),
+    "pygmo ant colony": lambda: pygmo().gaco,
+    "pygmo ant colony object": lambda: pygmo().gaco(),
     "pygmo, no generations": lambda: pygmo().simulated_annealing,
     "nevergrad configured": lambda: nevergrad().optimizers.OnePlusOne,
     "nevergrad family": lambda: nevergrad().families.DifferentialEvolution,
@@ -347,6 +351,14 @@ def by_default(objf, lb, ub, dim, n, steps, draws=np.random.default_rng()):
     for _ in range(n * steps):
         objf(draws.uniform(lb, ub, dim))
 
+def enclosing(streams):
+    def by_closure(objf, lb, ub, dim, n, steps):
+        for _ in range(n * steps):
+            objf(streams["moves"][0].uniform(lb, ub, dim))
+    return by_closure
+
+by_closure = enclosing({"moves": [np.random.default_rng()]})
+
 class Holder:
     def __init__(self):
         self.draws = np.random.default_rng()
@@ -354,10 +366,16 @@ class Holder:
     def search(self, problem, rng):
         while True:
             problem(self.draws.random(problem.dimension))
+
+class Slotted:
+    __slots__ = ("draws",)
+    __init__, search = Holder.__init__, Holder.search
 """
 
 
-@pytest.mark.parametrize("name", ["by_helper", "by_default", "by_globals", "Holder"])
+@pytest.mark.parametrize(
+    "name", ["by_helper", "by_default", "by_globals", "by_closure", "Holder", "Slotted"]
+)
 def test_a_generator_made_before_the_run_follows_the_runs_seed(name, tmp_path, monkeypatch):
     (tmp_path / "kept_generator.py").write_text("import numpy\nrng = numpy.random.default_rng()")
     (tmp_path / "holders.py").write_text(HOLDERS)
@@ -407,3 +425,74 @@ def test_the_trial_that_counts_iterations_has_a_runs_guards():
     assert len(visits(partial(pooled, ThreadPool), budget=2000, n=600)) == 2000
     with pytest.raises(OptimizerError, match="evaluates in another process"):
         visits(partial(pooled, Pool))
+
+
+MADE_IN_THE_RUN = {
+    "Random": random.Random,
+    "SystemRandom": random.SystemRandom,
+    "seed()": lambda: random.seed() or random,
+    "RandomState": np.random.RandomState,
+    "PCG64": lambda: np.random.Generator(np.random.PCG64()),
+    "SeedSequence": lambda: np.random.default_rng(np.random.SeedSequence().spawn(1)[0]),
+}
+
+
+@pytest.mark.parametrize("kind", MADE_IN_THE_RUN)
+def test_a_generator_made_in_the_run_follows_the_runs_seed(kind):
+    def method(objf, lb, ub, dim, population, iterations):
+        one, another = MADE_IN_THE_RUN[kind](), MADE_IN_THE_RUN[kind]()
+        objf([one.random(), another.random(), 0])
+
+    first, other, again = (visits(method, seed)[0] for seed in (0, 1, 0))
+    assert np.array_equal(first, again)
+    assert len({*first[:2], *other[:2]}) == 4
+
+
+def test_a_given_seed_holds_and_secrets_stay_secret():
+    tokens = []
+
+    def method(objf, lb, ub, dim, population, iterations):
+        tokens.append(secrets.token_hex())
+        objf([random.Random(7).random()] * dim)
+
+    for _ in range(2):
+        assert visits(method)[0, 0] == pytest.approx(random.Random(7).random())
+    assert len(set(tokens)) == len(tokens)
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "reason"),
+    [
+        ("gaco", {"population": 20}, "archive bigger than the population"),
+        ("nsga2", {}, "multiobjective"),
+        ("de", {"F": 7}, "F and CR parameters must be in"),
+    ],
+)
+def test_pygmos_refusal_comes_without_its_place_in_the_library(name, settings, reason):
+    with pytest.raises(OptimizerError, match=f"pygmo's {name} cannot run: .*{reason}") as raised:
+        visits(getattr(pygmo(), name), **settings)
+    assert ".cpp" not in str(raised.value)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["MetaModel", "NgIohTuned"])
+def test_nevergrads_surrogate_model_runs(name, monkeypatch):
+    optimizers, proposals = nevergrad().optimization.optimizerlib, []
+    learn = optimizers.learn_on_k_best
+
+    def learn_once(*arguments, **options):  # each call takes most of a second
+        proposals.append(learn(*arguments, **options))
+        raise SearchEnded
+
+    monkeypatch.setattr(optimizers, "learn_on_k_best", learn_once)
+    with warnings.catch_warnings(action="ignore"):
+        visits(getattr(optimizers, name), budget=20_000)
+    assert proposals
+
+
+def test_a_fault_inside_nevergrad_is_told_from_the_users_own():
+    broken = nevergrad().families.DifferentialEvolution(F1="wide")
+    with pytest.raises(OptimizerError, match=r"failed in nevergrad .* own code, at line \d+ of"):
+        visits(broken)
+    with pytest.raises(ZeroDivisionError):
+        minimize(lambda x: 1 / 0, BOX, method=nevergrad().optimizers.OnePlusOne)

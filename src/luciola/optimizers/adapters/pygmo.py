@@ -2,13 +2,15 @@
 
 import re
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 import pygmo
 
 from luciola._util.arrays import Floats
-from luciola.errors import require_count
+from luciola.errors import OptimizerError, require_count
 from luciola.optimizers.adapters.base import POPULATION, Adapter, Function, draw_seed
 from luciola.optimizers.problem import Problem
 
@@ -20,15 +22,18 @@ class _Problem:
     def fitness(self, x: Floats) -> list[float]:
         return [self._function(x)]
 
+    def get_name(self) -> str:
+        return "objective"
+
     def get_bounds(self) -> tuple[Floats, Floats]:
         return self._function.low, self._function.high
 
 
 def _settings_of(algorithm: Any) -> str:
-    """pygmo's description of an algorithm's settings, less its seed."""
+    """pygmo's description of an algorithm's settings, less its seed and generator."""
     if not isinstance(algorithm, pygmo.algorithm):
         algorithm = pygmo.algorithm(algorithm)
-    return re.sub(r"Seed: \d+", "", algorithm.get_extra_info())
+    return re.sub(r"(Seed|Pseudo-random number generator).*", "", algorithm.get_extra_info())
 
 
 class Pygmo(Adapter):
@@ -37,15 +42,34 @@ class Pygmo(Adapter):
     iterations_setting = "gen"
 
     def check(self) -> None:
-        self.population = self.settings.pop("population", POPULATION)
-        require_count("population", self.population)
+        population = self.settings.pop("population", None)
         if isinstance(self.source, pygmo.algorithm):  # a user's own, whose generators need seeds
             self.source = self.source.extract(object) or self.source
         if not isinstance(self.source, type):
             self.require_no_settings()
             self._handle_single_generation()
-        self._takes_generations = isinstance(self.source, type) and self._can_take(gen=1)
-        self._algorithm(1)
+        with self._in_plain_words():
+            self._takes_generations = isinstance(self.source, type) and self._can_take(gen=1)
+            algorithm = self._algorithm(1)
+        if population is None:  # an ant colony needs enough members to fill its archive
+            archive = re.search(r"Kernel: (\d+)", _settings_of(algorithm))
+            population = max(POPULATION, int(archive[1]) if archive else 0)
+        require_count("population", population)
+        self.population = population
+
+    @contextmanager
+    def _in_plain_words(self) -> Iterator[None]:
+        """Keep the reason from an error of pygmo's C++, and leave out its place in that code."""
+        try:
+            yield
+        except (ValueError, NotImplementedError) as error:
+            if not (reason := re.search(r"\nwhere: .*\nwhat: (.*)", str(error), re.DOTALL)):
+                raise
+            raise OptimizerError(
+                f"pygmo's {self.name} cannot run: {' '.join(reason[1].split()).rstrip('.')}. "
+                "Change its settings or `population`, or choose an algorithm for one objective "
+                "with no constraints or gradient."
+            ) from None
 
     def _handle_single_generation(self) -> None:
         """Replace an object that has gen=1 by its class if nothing else is set, or else warn.
@@ -70,11 +94,13 @@ class Pygmo(Adapter):
         spent = 0
         while problem.evaluations > spent:  # in pygmo, a search goes on by evolving again
             spent = problem.evaluations
-            population = algorithm.evolve(population)
+            with self._in_plain_words():
+                population = algorithm.evolve(population)
 
     def run(self, function: Function, seed: int, iterations: int) -> None:
         algorithm, population = self._start(function, seed, iterations)
-        algorithm.evolve(population)
+        with self._in_plain_words():
+            algorithm.evolve(population)
 
     def _start(self, function: Function, seed: int, generations: int) -> tuple[Any, Any]:
         algorithm = self._algorithm(generations)
