@@ -97,6 +97,7 @@ def _visits(
     except OptimizerError as error:
         raise OptimizerError(f"{_trial(dimension, budget)} {error}") from None
     except Exception as error:
-        cause = f"{name_of(optimizer)} raised {in_one_line(error)}."
+        where = " on a function with negative values" if sign < 0 else ""
+        cause = f"{name_of(optimizer)} raised {in_one_line(error)}{where}."
         raise OptimizerError(f"{_trial(dimension, budget)} {cause}") from error
     return np.concatenate(visited)

@@ -55,6 +55,8 @@ class Adapter(ABC):
     """
 
     iterations_setting: ClassVar[str] = "iterations"
+    short_run_error: ClassVar[type[Exception]] = ArithmeticError
+    """What it may raise only because a trial is too short, as at `t % (iterations // 20)`."""
 
     def __init__(self, source: Any, settings: Mapping[str, Any]) -> None:
         self.source, self.settings = source, dict(settings)
@@ -90,7 +92,7 @@ class Adapter(ABC):
                     iterations = self._estimate(problem, _SHORT, 2 * _SHORT)
                     if iterations > 3 * _LONG:  # long enough to see work that is done now and then
                         iterations = self._estimate(problem, _SHORT, _SHORT + _LONG)
-                except ArithmeticError:  # as from a progress line every `iterations // 20`
+                except self.short_run_error:
                     iterations = self._estimate(problem, _LONG, 2 * _LONG)
             self._iterations[key] = max(1, iterations)
         return self._iterations[key]

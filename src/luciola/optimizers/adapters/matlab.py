@@ -30,6 +30,8 @@ _TRIAL_EVALUATIONS = 500
 class Matlab(Adapter):
     """The adapter for a `.m` file. It keeps one Octave for all its runs."""
 
+    short_run_error = OptimizerError  # Octave's errors have no types
+
     def __init__(self, source: str | Path, settings: Mapping[str, Any]) -> None:
         self._idle: list[Octave] = []  # more than one only if searches overlap
         self._wants_vectors: dict[Hashable, bool] = {}
@@ -39,6 +41,11 @@ class Matlab(Adapter):
         self.name = self.source.stem
         if not self.source.is_file():
             raise LuciolaError(f"There is no file {self.source}.")
+        if not (self.name.isascii() and self.name.isidentifier()):
+            raise LuciolaError(
+                f"Rename {self.source.name!r}: as in MATLAB, a function's file may have only "
+                "letters, digits and underscores in its name."
+            )
         self._names = arguments_of(self.source)
         self._positions = positions_of_roles(self._names)
         if not self._positions:

@@ -5,9 +5,11 @@ The two talk through Octave's standard input and output. The other side is in `o
 We send Octave code, after its length in 17 digits; or "=" and a value in 16 hexadecimal digits.
 Octave sends a line that holds a mark and a letter. Whatever else it writes, the optimizer printed.
 
-- X: the number of rows of an array to evaluate, and then its columns, in hexadecimal.
+- X: the number of rows of an array to evaluate, and then its columns, as doubles in base 64.
 - D: the request is done. The processor seconds and a text follow.
 - F: the request failed. The seconds, the message, and each caller's file and line follow.
+
+The fields of D and F are texts in hexadecimal, with commas between them.
 """
 
 import os
@@ -17,6 +19,7 @@ import struct
 import subprocess
 import sys
 import weakref
+from base64 import b64decode
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import cache
@@ -80,7 +83,7 @@ class Octave:
         try:
             self._send_code(code)
             while (message := self._receive()).startswith(b"X"):
-                numbers = np.frombuffer(bytes.fromhex(message[1:].decode()), ">f8")
+                numbers = np.frombuffer(b64decode(message[1:]))
                 try:
                     values = objective(numbers[1:].reshape(-1, int(numbers[0]) or 1).T)
                 except SearchEnded:
@@ -107,11 +110,9 @@ class Octave:
         self._send(f"{len(code):017d}{code}".encode("ascii"))
 
     def _send(self, data: bytes) -> None:
-        try:
+        with suppress(BrokenPipeError):  # then it has crashed, which `_receive` reports
             self._input.write(data)
             self._input.flush()
-        except OSError:
-            raise self._crash() from None
 
     def _receive(self) -> bytes:
         """Return Octave's next message, and pass on what it prints before that."""
@@ -137,7 +138,10 @@ class Octave:
         return text.decode()
 
     def _crash(self) -> OctaveError:
-        code = self._process.wait()
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(5)
+        self.close()
+        code = self._process.returncode
         how = signal.strsignal(-code) if code < 0 else f"exit code {code}"
         last_words = (
             f" after it printed {self._last_printed[-200:]!r}" if self._last_printed else ""

@@ -4,7 +4,7 @@ function value = luciola_objective(x, varargin)
   if iscomplex(x)
     error('luciola:complex', 'fobj was given complex numbers; check the powers, roots and logs');
   end
-  fwrite(1, ["\002luciolaX", num2hex([rows(x); double(x(:))])'(:)', "\n"]);
+  fwrite(1, ["\002luciolaX", base64_encode([rows(x); double(x(:))]), "\n"]);
   fflush(1);
   reply = fread(0, [1, 17], '*char');
   if isempty(reply)  % Luciola is gone
