@@ -42,7 +42,7 @@ def compute(numbers: Numbers, runs: pd.DataFrame, results: ProposedResults) -> N
     """Add each search's percentage of targets reached, at some shares of the budget."""
     for method, by_problem in _reached(results, runs).items():
         curve = np.mean(list(by_problem.values()), axis=0)
-        shares = {str(n): curve[CURVE_POINTS * n // 100] for n in _PERCENTS_OF_BUDGET}
+        shares = {str(n): curve[(len(curve) - 1) * n // 100] for n in _PERCENTS_OF_BUDGET}
         numbers.add(TARGETS, results.criterion.name, method, shares)
 
 
