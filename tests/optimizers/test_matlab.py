@@ -240,7 +240,8 @@ def test_a_bad_file_or_setting_or_no_octave_is_refused_at_once(
 def test_a_missing_file_or_a_slip_of_syntax_stops_the_command_before_any_work(write, capsys):
     write("x = (1;")
     write("", name="Mine (1).m")
-    for file, message in [("Mine.m", "line 2"), ("Gone.m", "no file"), ("Mine (1).m", "Rename")]:
+    slips = {"Mine.m": "line 2", "Gone.m": "no file", "Mine (1).m": "Rename"}
+    for file, message in (slips | {"Mine:Mine": "by its file alone: Mine.m"}).items():
         with pytest.raises(SystemExit):
             main(["compare", "iris", "--add", file, "--out", "out"])
         assert message in capsys.readouterr().err

@@ -38,7 +38,7 @@ def arguments_of(file: Path) -> list[str]:
 def with_helpers(file: Path) -> set[Path]:
     """Return the file, and each `.m` file that it names, directly or through another.
 
-    Those are sought beside it, in `private`, and in any subfolder that the code names.
+    Those are sought beside it, in `private`, and in any subfolder that the code adds to the path.
     """
     beside = list(file.parent.iterdir())
     found = {file}
@@ -47,7 +47,8 @@ def with_helpers(file: Path) -> set[Path]:
         candidates = [path for path in beside if path.suffix == ".m"]
         for folder in beside:
             is_named = words.issuperset(re.findall(r"\w+", folder.name, re.ASCII))
-            if folder.name == "private" or is_named or "genpath" in words:
+            is_in_reach = is_named and ("addpath" in words or folder.name.startswith(("+", "@")))
+            if folder.name == "private" or is_in_reach or "genpath" in words:
                 candidates += folder.rglob("*.m")
         named = {path for path in candidates if path.stem in words and path.is_file()}
         if named <= found:

@@ -63,6 +63,9 @@ def _load(method: Method) -> Any:
         found: Any = reduce(getattr, name.split("."), module)
         made = _make(found, method)
     except ModuleNotFoundError as error:
+        for file in (module_name, f"{module_name}.m"):
+            if is_m_file(file) and m_file(file).is_file():
+                raise LuciolaError(f"Name a MATLAB function by its file alone: {file}.") from None
         raise LuciolaError(
             f"Cannot load {method.source}: {error}. Run from the folder that holds the module's "
             "file, or install what is missing."

@@ -28,7 +28,8 @@ class Nevergrad(Adapter):
         if not isinstance(self.source, type):
             self.name = self.source.name
             self.require_no_settings()
-        self._optimizer(nevergrad.p.Array(shape=(2,), lower=0, upper=1), 1000)
+        with self._in_plain_words():
+            self._optimizer(nevergrad.p.Array(shape=(2,), lower=0, upper=1), 1000)
 
     def iterations_for(self, problem: Problem) -> int:
         return problem.budget
