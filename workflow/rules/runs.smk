@@ -38,8 +38,8 @@ for method in luciola.method_folders:
         wildcard_constraints:
             job=f"[^/]+/{method}/[^/]+",
         resources:
-            mem_mb=lambda _, attempt: 1000 * 4 ** (attempt - 1),
-            runtime=lambda _, attempt: 30 * 4 ** (attempt - 1),
+            mem_mb=lambda wildcards, attempt: luciola.megabytes_for(wildcards.job, attempt),
+            runtime=lambda wildcards, attempt: luciola.minutes_for(wildcards.job, attempt),
             attempt=lambda _, attempt: attempt,
         params:
             step=STEP,

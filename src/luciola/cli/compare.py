@@ -57,7 +57,7 @@ def _has_sets(settings: dict[str, Any]) -> bool:
 def _shortcuts(settings: dict[str, Any]) -> str:
     """Return the ways to shorten this run, for the notice that it will be long."""
     if settings["competition"]:
-        return "drop --competition, run it on a cluster with `luciola reproduce --profile slurm`"
+        return "drop --competition, use a cluster (see docs/functions.md)"
     if not _has_sets(settings):
         return "lower --splits or --budget"
     repeats = "--folds" if settings["folds"] else "--splits"

@@ -6,3 +6,6 @@ jobs: 200
 latency-wait: 60
 retries: 1
 keep-going: true
+# Receipts tell a whole result from a damaged one. Without this, Snakemake deletes the result of a
+# job that is cancelled in the seconds between storing it and ending.
+keep-incomplete: true

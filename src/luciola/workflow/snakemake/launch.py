@@ -6,12 +6,14 @@ import subprocess
 import sys
 from collections.abc import Collection, Sequence
 from copy import deepcopy
+from importlib.util import find_spec
 from pathlib import Path
 
 from luciola._util.files import require_writable, write
 from luciola._util.folder_lock import COMMAND, WORK, lock_folder
 from luciola._util.output_folder import PRIVATE
 from luciola._util.paths import ROOT, paths_in
+from luciola.errors import LuciolaError
 from luciola.origins import WORKFLOW, take_over
 from luciola.workflow import runs
 from luciola.workflow.configuration.settings import Settings
@@ -20,6 +22,8 @@ from luciola.workflow.plan_outputs import claim_outputs, input_files, origins_of
 from luciola.workflow.planning import make_plan
 
 RESULTS = Path("results")
+PROFILE_VARIABLE = "SNAKEMAKE_PROFILE"
+"""Snakemake's own way to name a profile, such as a cluster's."""
 
 
 def plan_for(settings: Settings, targets: Collection[str], results: Path = RESULTS) -> Plan:
@@ -47,6 +51,7 @@ def run_snakemake(
     results that another command, or other data, left where these go.
     """
     require_writable(out)
+    environment = _environment_with_full_paths()
     plan = plan_for(settings, targets, out / RESULTS)
     origins = origins_of(plan, WORKFLOW)
 
@@ -62,10 +67,26 @@ def run_snakemake(
                 take_over(folder, origin, input_files(plan))
             # Snakemake works in `out`, but the user's paths and modules are meant from here.
             write(configuration, json.dumps(_with_full_paths(settings), indent=1))
-        exit_code = subprocess.call(command, cwd=out, env=_environment_with_full_paths())
+        exit_code = _call(command, out, environment)
     if exit_code == 0:
         print(f"Open {plan.folder / 'report.html'}")
     return exit_code
+
+
+def _call(command: list[str], folder: Path, environment: dict[str, str]) -> int:
+    """Run Snakemake, and return its exit code.
+
+    Ctrl-C reaches Snakemake too, which then needs some seconds to cancel its jobs on a cluster.
+    `subprocess.call` would kill it first. A second Ctrl-C does.
+    """
+    snakemake = subprocess.Popen(command, cwd=folder, env=environment)
+    try:
+        return snakemake.wait()
+    except KeyboardInterrupt:
+        snakemake.wait()
+        raise
+    finally:
+        snakemake.kill()
 
 
 def _with_full_paths(settings: Settings) -> Settings:
@@ -86,4 +107,23 @@ def _environment_with_full_paths() -> dict[str, str]:
     environment["LUCIOLA_MODULES"] = str(modules.expanduser().resolve())
     for name in ("LUCIOLA_DATA", "LUCIOLA_WEKA"):
         environment[name] = os.pathsep.join(str(path.resolve()) for path in paths_in(name))
+    if profile := environment.get(PROFILE_VARIABLE):
+        environment[PROFILE_VARIABLE] = _profile(profile)
     return environment
+
+
+def _profile(name: str) -> str:
+    """Return the full path of a profile in the working folder, or else in the packaged workflow.
+
+    Any other name is left for Snakemake to look up in its own folders.
+    """
+    if Path(name).exists():
+        return str(Path(name).resolve())
+    if not (ROOT / name).exists():
+        return name
+    if not find_spec("snakemake_executor_plugin_slurm"):
+        raise LuciolaError(
+            f"The profile {name} needs Snakemake's plugin for Slurm; run "
+            "`pip install snakemake-executor-plugin-slurm`."
+        )
+    return str(ROOT / name)

@@ -37,6 +37,7 @@ from luciola.workflow.configuration.settings import resolve
 from luciola.workflow.plan import EXTENDED, PAPER, PLAN, REPORT, SAMPLE, Plan, Stage
 from luciola.workflow.plan_outputs import claim_outputs, origins_of
 from luciola.workflow.planning import method_teams
+from luciola.workflow.snakemake import job_resources
 from luciola.workflow.snakemake.command_line import Request, read_request
 from luciola.workflow.snakemake.launch import RESULTS, plan_for
 from luciola.workflow.stored_names import method_folder
@@ -226,6 +227,14 @@ class Rules:
             if not (self.plan.sample_jobs and self.plan.is_main_job):
                 raise LuciolaError("Run `snakemake --cores 8 sample` with no other configuration.")
         return self.plan.stages[SAMPLE]
+
+    # What a job asks a cluster for.
+
+    def minutes_for(self, name: str, attempt: int) -> int:
+        return job_resources.minutes(self.plan.jobs[name], attempt)
+
+    def megabytes_for(self, name: str, attempt: int) -> int:
+        return job_resources.megabytes(self.plan.jobs[name], attempt)
 
     # The hooks.
 
