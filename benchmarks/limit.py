@@ -1,8 +1,9 @@
-"""The four optimizers against the limit, which is the cost of Eq. 7 itself, and against a revision.
+"""Our optimizers against the limit, which is the cost of Eq. 7 itself, and against a revision.
 
 python benchmarks/limit.py [REVISION] [--runs 5] [--sets iris,wine]
 
-The revision is HEAD by default, and must be of version 0.2.0 or later.
+The revision is HEAD by default, and must be of version 0.2.0 or later. A search is timed whole,
+from the call to its result; compiling and loading the kernels are not timed.
 
 Each version runs in a process of its own, and the two take turns, so that drift in the machine's
 speed falls on both alike. It fails if any search's history or best point differs in a bit.
@@ -17,43 +18,52 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 
-from luciola._util.arrays import Floats, Ints
-
 ROOT = Path(__file__).resolve().parents[1]
 POPULATION, LARGE_BATCH, BUDGET = 20, 200, 20_000
 LIMIT, IDLE = "the objective in large batches", "a search that does nothing"
-TASKS = (LIMIT, IDLE, "fa", "pso", "ga", "abc")
+TASKS = (LIMIT, IDLE, "pso", "ga", "abc", "fa", "rfa", "srfa", "random")
 
 
-class Idle:
-    """Evaluates the same points again and again."""
+def idle_search() -> Any:
+    """A search that evaluates the same points again and again, written as the version's own are."""
+    from luciola.optimizers import RandomSearch
 
-    def search(self, problem: Any, rng: np.random.Generator) -> None:
-        points = rng.random((POPULATION, problem.dimension))
-        while True:
-            problem.evaluate(points)
+    if find_spec("luciola.optimizers.compiled_loop"):
+        from idle import Idle
+    else:
 
-
-def run(task: str, rows: Floats, labels: Ints, seed: int) -> tuple[float, str]:
-    """The µs an evaluation and a digest of the result, in the version that is on the path."""
-    from luciola.centroids.objectives import Distance
-    from luciola.optimizers import OPTIMIZERS, RandomSearch
-    from luciola.optimizers.run_search import solve
+        class Idle:
+            def search(self, problem: Any, rng: np.random.Generator) -> None:
+                points = rng.random((POPULATION, problem.dimension))
+                while True:
+                    problem.evaluate(points)
 
     Idle.__module__ = RandomSearch.__module__  # as one of ours, it is spared the guard for threads
+    return Idle()
+
+
+def run(task: str, rows: np.ndarray, labels: np.ndarray, seed: int) -> tuple[float, str]:
+    """The µs an evaluation and a digest of the result, in the version that is on the path."""
+    from luciola.centroids.objectives import Distance
+    from luciola.optimizers import OPTIMIZERS
+
+    has_moved = find_spec("luciola.optimizers.run_search")  # its first name was solving
+    solve = import_module(f"luciola.optimizers.{'run_search' if has_moved else 'solving'}").solve
     distance, rng = Distance(rows, labels), np.random.default_rng(seed)
     if task == LIMIT:
         points = rng.random((LARGE_BATCH, distance.dimension))
         start = time.process_time()
         results = [distance(points) for _ in range(BUDGET // LARGE_BATCH)]
     else:
-        optimizer = Idle() if task == IDLE else OPTIMIZERS[task](POPULATION)
+        optimizer = idle_search() if task == IDLE else OPTIMIZERS[task](POPULATION)
         start = time.process_time()
         solution = solve(optimizer, distance, distance.dimension, BUDGET, rng)
         results = [solution.history, solution.point]
@@ -128,6 +138,7 @@ def main() -> None:
         f"µs at {options.revision}": means["then"],
         "times as fast": means["then"] / means["now"],
         "times the limit": means["now"] / means["now"][LIMIT],
+        f"at {options.revision}": means["then"] / means["then"][LIMIT],
     }
     print(
         f"For each evaluation: geometric means over {len(sets)} sets of medians of {options.runs}"

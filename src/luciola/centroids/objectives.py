@@ -7,6 +7,8 @@ import numpy as np
 
 from luciola._util.arrays import Floats, Ints
 from luciola.kernels.compiler import inlined, kernel
+from luciola.kernels.objective import CompiledObjective, Score
+from luciola.kernels.packing import Packed, array, layout, unpack
 from luciola.kernels.simd import (
     WIDTH,
     aligned_zeros,
@@ -22,27 +24,25 @@ from luciola.kernels.simd import (
 
 _WIDE = 16
 """With fewer inputs the roots take most of the time, and pairing candidates only slows them."""
+_DATA = layout(array(2), array(3), array(2), array(1, int), int, float)
+"""The box, as a row of low ends and a row of spans; the three arrays of `_in_blocks`; the number of
+rows; and a number of the objective's own."""
 
 
-class Distance:
-    """Eq. 7: the mean Euclidean distance from each training row to its own class's centroid.
+class _CentroidObjective(CompiledObjective):
+    """A function of so many centroids end to end, with each input's range mapped to [0, 1]."""
 
-    A point is all the centroids end to end, with each input's training range mapped to [0, 1].
-    """
-
-    def __init__(self, rows: Floats, labels: Ints) -> None:
-        self.classes = int(labels.max()) + 1
-        self.dimension = self.classes * rows.shape[1]
-        self._low, self._high = rows.min(axis=0), rows.max(axis=0)
-        self._span = self._high - self._low
-        self._box = np.tile([self._low, self._span], self.classes)
-        self._count = len(rows)
-        self._blocks = _pack(rows, labels, self.classes)
-
-    def __call__(self, points: Floats) -> Floats:
-        values = np.empty(len(points))  # numba is slow to hand back an array of its own
-        self._score(points, self._box, values)
-        return values
+    def __init__(
+        self, score: Score, rows: Floats, labels: Ints, classes: int, number: float = 0.0
+    ) -> None:
+        self.classes = classes
+        self._low = rows.min(axis=0)
+        self._span = rows.max(axis=0) - self._low
+        dimension = classes * rows.shape[1]
+        data = *_in_blocks(rows, labels), len(rows), number
+        box = np.tile([self._low, self._span], classes)
+        super().__init__(score, Packed(_DATA, box, *data), dimension)
+        self._unscaled = Packed(_DATA, np.tile([[0.0], [1.0]], dimension), *data)
 
     def centroids(self, point: Floats) -> Floats:
         """The centroids that a point stands for, one a row."""
@@ -51,55 +51,49 @@ class Distance:
     def value(self, centroids: Floats) -> float:
         """The objective at centroids given in the inputs' own units."""
         value = np.empty(1)
-        self._score(centroids.reshape(1, -1), np.tile([[0.0], [1.0]], centroids.size), value)
+        self.score(centroids.reshape(1, self.dimension), self._unscaled.address, value)
         return float(value[0])
 
-    def _score(self, points: Floats, box: Floats, values: Floats) -> None:
-        """Put each point's value in `values`. `box` has a row of low ends, and a row of spans."""
-        blocks, filled, owners = self._blocks
-        _mean_distance(points, box, blocks, filled, owners, self._count, values)
+
+class Distance(_CentroidObjective):
+    """Eq. 7: the mean Euclidean distance from each training row to its own class's centroid."""
+
+    def __init__(self, rows: Floats, labels: Ints) -> None:
+        super().__init__(_mean_distance, rows, labels, int(labels.max()) + 1)
 
 
-class Mixed(Distance):
+class Mixed(_CentroidObjective):
     """Half the training error rate plus half of Eq. 7 over the box's diagonal. Not convex."""
 
     def __init__(self, rows: Floats, labels: Ints) -> None:
-        super().__init__(rows, labels)
-        self.diagonal = math.sqrt(math.fsum(self._span * self._span)) or 1.0
-
-    def _score(self, points: Floats, box: Floats, values: Floats) -> None:
-        blocks, filled, owners = self._blocks
-        _error_and_distance(points, box, blocks, filled, owners, self._count, self.diagonal, values)
+        span = np.ptp(rows, axis=0)
+        self.diagonal = math.sqrt(math.fsum(span * span)) or 1.0
+        super().__init__(_error_and_distance, rows, labels, int(labels.max()) + 1, self.diagonal)
 
 
-class SumOfDistances(Distance):
+class SumOfDistances(_CentroidObjective):
     """The sum of distances, plain or squared, from each row to its nearest centre. Not convex."""
 
     def __init__(self, rows: Floats, clusters: int, squared: bool = False) -> None:
-        super().__init__(rows, np.zeros(len(rows), dtype=np.intp))
-        self._squared = squared
-        self.classes = clusters
-        self.dimension = clusters * rows.shape[1]
-        self._box = np.tile(self._box, clusters)
-
-    def _score(self, points: Floats, box: Floats, values: Floats) -> None:
-        blocks, filled, _ = self._blocks
-        _sum_to_nearest(points, box, blocks, filled, self._squared, values)
+        one_class = np.zeros(len(rows), dtype=np.intp)
+        super().__init__(_sum_to_nearest, rows, one_class, clusters, squared)
 
 
-OBJECTIVES = {"distance": Distance, "mixed": Mixed}
+OBJECTIVES: dict[str, type[Distance | Mixed]] = {"distance": Distance, "mixed": Mixed}
 
 
-def _pack(rows: Floats, labels: Ints, classes: int) -> tuple[Floats, Floats, Ints]:
+def _in_blocks(rows: Floats, labels: Ints) -> tuple[Floats, Floats, Ints]:
     """Lay each class's rows out in blocks of `WIDTH`, input by input, as the kernels read them.
 
     Returns the blocks, a 1 for each lane that holds a row and a 0 for padding, and each block's
     class.
     """
-    owners = np.repeat(np.arange(classes), -(-np.bincount(labels) // WIDTH))
+    sizes = np.bincount(labels)
+    classes = np.arange(len(sizes))
+    owners = np.repeat(classes, -(-sizes // WIDTH))
     blocks = aligned_zeros(len(owners), rows.shape[1], WIDTH)
     filled = np.zeros((len(owners), WIDTH))
-    _fill(rows, labels, np.searchsorted(owners, np.arange(classes)) * WIDTH, blocks, filled)
+    _fill(rows, labels, np.searchsorted(owners, classes) * WIDTH, blocks, filled)
     return blocks, filled, owners
 
 
@@ -162,16 +156,9 @@ def _lane_means(sums: Floats, count: int, means: Floats) -> None:
 
 
 @kernel
-def _mean_distance(
-    points: Floats,
-    box: Floats,
-    blocks: Floats,
-    filled: Floats,
-    owners: Ints,
-    count: int,
-    values: Floats,
-) -> None:
+def _mean_distance(points: Floats, data: int, values: Floats) -> None:
     """Put each point's Eq. 7 in `values`."""
+    box, blocks, filled, owners, count, _ = unpack(data, _DATA)
     centroids = _to_centroids(points, box, blocks.shape[1])
     sums = np.zeros((len(points), WIDTH))
     paired = len(points) // 2 * 2 if blocks.shape[1] >= _WIDE else 0
@@ -196,17 +183,9 @@ def _mark_wrong(wrong: Any, to_true: Any, to_rival: Any, rival_is_first: bool) -
 
 
 @kernel
-def _error_and_distance(
-    points: Floats,
-    box: Floats,
-    blocks: Floats,
-    filled: Floats,
-    owners: Ints,
-    count: int,
-    diagonal: float,
-    values: Floats,
-) -> None:
+def _error_and_distance(points: Floats, data: int, values: Floats) -> None:
     """Put each point's mixed objective in `values`."""
+    box, blocks, filled, owners, count, diagonal = unpack(data, _DATA)
     centroids = _to_centroids(points, box, blocks.shape[1])
     sums = np.zeros((len(points) + 1, WIDTH))  # the spare row takes an odd candidate's double
     scale = repeat(1.0 / diagonal)
@@ -229,10 +208,9 @@ def _error_and_distance(
 
 
 @kernel
-def _sum_to_nearest(
-    points: Floats, box: Floats, blocks: Floats, filled: Floats, squared: bool, values: Floats
-) -> None:
+def _sum_to_nearest(points: Floats, data: int, values: Floats) -> None:
     """Put in `values` each point's sum of distances from the rows to their nearest centres."""
+    box, blocks, filled, _, _, squared = unpack(data, _DATA)
     centres = _to_centroids(points, box, blocks.shape[1])
     sums = np.zeros((len(points) + 1, WIDTH))
     for block in range(len(blocks)):

@@ -7,14 +7,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from luciola._util.arrays import Flags, Floats, Ints
+from luciola._util.arrays import Floats, Ints
 from luciola.kernels.compiler import kernel
+from luciola.kernels.objective import CompiledObjective
+from luciola.kernels.packing import Packed, array, layout, unpack
 from luciola.optimizers.by_name import get_optimizer
 from luciola.optimizers.problem import Optimizer
 from luciola.optimizers.run_search import solve
 
 YARDSTICKS = ("majority", "equal", "grid")
 GRID_STEPS = 100
+_CONTESTS = layout(array(2), array(1, int), array(2), array(2), array(1, bool), int)
 
 
 @dataclass(frozen=True)
@@ -45,28 +48,28 @@ class Vote:
         return float(errors + np.square(combined).sum(axis=1).mean() / 2) / len(labels)
 
 
-class VoteLoss:
+class VoteLoss(CompiledObjective):
     """`Vote.loss` as an objective. A point of the unit box is scaled to weights that sum to 1."""
 
     def __init__(self, confidences: Floats, labels: Ints) -> None:
-        self._count = len(labels)
         truth = labels[:, None] == np.arange(confidences.shape[2])
         # With weights that sum to 1, the Brier score is a quadratic form in them.
         residuals = (confidences - truth).reshape(len(confidences), -1)
-        self._brier = np.array([(one * residuals).sum(axis=1) for one in residuals]) / len(labels)
+        brier_form = np.array([(one * residuals).sum(axis=1) for one in residuals]) / len(labels)
 
         # A class that all the ensembles rank under the true one loses whatever the weights.
         for_true_class = confidences[:, truth]
         rows, rivals = np.nonzero((confidences >= for_true_class[..., None]).any(axis=0) & ~truth)
-        self._contests = (
+        contests = Packed(
+            _CONTESTS,
+            brier_form,
             np.ascontiguousarray(rows),
             np.ascontiguousarray(for_true_class[:, rows].T),
             np.ascontiguousarray(confidences[:, rows, rivals].T),
             rivals < labels[rows],
+            len(labels),
         )
-
-    def __call__(self, points: Floats) -> Floats:
-        return _loss(to_weights(points), self._brier, *self._contests, self._count)
+        super().__init__(_loss, contests, 3)
 
 
 def choose_vote(
@@ -106,20 +109,13 @@ def to_weights(points: Floats) -> Floats:
 
 
 @kernel
-def _loss(
-    weights: Floats,
-    brier_form: Floats,
-    rows: Ints,
-    true_class: Floats,
-    rival: Floats,
-    rival_is_first: Flags,
-    count: int,
-) -> Floats:
-    """`Vote.loss` for each triple of weights, from the contests that `VoteLoss` prepared.
+def _loss(points: Floats, contests: int, losses: Floats) -> None:
+    """Put in `losses` each point's `Vote.loss`, from the contests that `VoteLoss` prepared.
 
     Contest n sets the three confidences in row `rows[n]`'s true class against those in one rival.
     """
-    losses = np.empty(len(weights))
+    brier_form, rows, true_class, rival, rival_is_first, count = unpack(contests, _CONTESTS)
+    weights = to_weights(points)
     for p in range(len(weights)):
         a, b, c = weights[p, 0], weights[p, 1], weights[p, 2]
         errors, last_wrong = 0, -1
@@ -134,4 +130,3 @@ def _loss(
             for f in range(3):
                 brier += weights[p, e] * weights[p, f] * brier_form[e, f]
         losses[p] = (errors + brier / 2) / count
-    return losses

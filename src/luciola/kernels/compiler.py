@@ -7,37 +7,63 @@ from typing import Any, TypeVar, cast
 
 import llvmlite.binding
 import numba
+from numba import extending
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+# An intrinsic's first parameter is numba's own, and callers leave it out.
+intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = extending.intrinsic
 
-def _cache_tag() -> str:
-    """A short hash of this folder's source and of the kind of processor."""
+OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
+"""numba's options for all our code. Nothing calls it from C, so that wrapper is not compiled."""
+
+
+def _shared_tag() -> str:
+    """A hash of this folder's source and of the kind of processor."""
     digest = hashlib.sha256()
     for source in sorted(Path(__file__).parent.glob("*.py")):
         digest.update(source.read_bytes())
     processor = numba.config.CPU_NAME or llvmlite.binding.get_host_cpu_name()  # type: ignore[attr-defined]
     digest.update(processor.encode())
-    return digest.hexdigest()[:8]
+    return digest.hexdigest()
 
 
-_CACHE_TAG = _cache_tag()
+_SHARED_TAG = _shared_tag()
+_IMPORTED_SOURCES: dict[str, set[Path]] = {}
+"""For each module with kernels: its file, and those with kernels that it imports names from."""
+_TAGS: dict[str, str] = {}
 
 
-def kernel(function: Function) -> Function:
-    """Compile `function`. It may call kernels of its own file and of this folder, and no others.
+def _cache_tag(function: Callable[..., Any]) -> str:
+    """A short hash of the processor's kind, and of all the source that `function` may call."""
+    module, names = function.__module__, function.__globals__
+    if module not in _TAGS:
+        sources: set[Path] = set()
+        for value in names.values():
+            if callable(value):
+                sources |= _IMPORTED_SOURCES.get(getattr(value, "__module__", ""), set())
+        digest = hashlib.sha256(_SHARED_TAG.encode())
+        for source in sorted(sources):
+            digest.update(source.read_bytes())
+        _TAGS[module] = digest.hexdigest()[:8]
+        _IMPORTED_SOURCES[module] = sources | {Path(function.__code__.co_filename)}
+    return _TAGS[module]
+
+
+def kernel(function: Function, **options: Any) -> Function:
+    """Compile `function`. It may call its own file's kernels, and those that the file imports.
 
     numba names a cache file after the function and notices edits to that function's file alone.
-    The tag makes an edit in this folder count too. It also gives each kind of processor its own
-    file, so that jobs which compile at once can only replace a file with its equal.
+    The tag makes an edit to the imported ones count too. It also gives each kind of processor its
+    own file, so that jobs which compile at once can only replace a file with its equal.
     """
-    function.__qualname__ += f"_{_CACHE_TAG}"
+    function.__qualname__ += f"_{_cache_tag(function)}"
     try:
-        return cast(Function, numba.njit(cache=True, error_model="numpy")(function))
+        return cast(Function, numba.njit(cache=True, **OPTIONS, **options)(function))
     except RuntimeError:  # no folder can be written to, so each process compiles afresh
-        return cast(Function, numba.njit(error_model="numpy")(function))
+        return cast(Function, numba.njit(**OPTIONS, **options)(function))
 
 
 def inlined(function: Function) -> Function:
     """Compile a small helper into each kernel that calls it."""
-    return cast(Function, numba.njit(forceinline=True, error_model="numpy")(function))
+    return cast(Function, numba.njit(forceinline=True, **OPTIONS)(function))

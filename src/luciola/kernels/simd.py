@@ -11,14 +11,12 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import extending, types
+from numba import types
 from numba.core import cgutils
 from numba.extending import models, register_model
 
 from luciola._util.arrays import Floats
-
-# An intrinsic's first parameter is numba's own, and callers leave it out.
-intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = extending.intrinsic
+from luciola.kernels.compiler import intrinsic
 
 WIDTH = 16
 _VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)

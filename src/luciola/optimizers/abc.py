@@ -15,9 +15,12 @@ from luciola.errors import require_count, require_number
 from luciola.kernels.compiler import kernel
 from luciola.kernels.maths import clip, copy_row
 from luciola.kernels.random_stream import Stream, new_stream, uniforms
+from luciola.kernels.records import compilable
+from luciola.optimizers.compiled_loop import compiled_loop, is_running
 from luciola.optimizers.problem import Problem
 
 
+@compilable
 @dataclass(frozen=True)
 class BeeColony:
     """Half the colony works one food source each, and half picks sources by their fitness.
@@ -48,9 +51,19 @@ class BeeColony:
         """Forage until `problem` ends the search; see `Optimizer.search`."""
         stream = new_stream(rng)
         sources = rng.random((self.population // 2, problem.dimension))
+        self._loop(problem, sources, np.arange(len(sources)), stream, rng)
+
+    @compiled_loop
+    def _loop(
+        self,
+        problem: Problem,
+        sources: Floats,
+        everyone: Ints,
+        stream: Stream,
+        rng: np.random.Generator,
+    ) -> None:
         values = problem.evaluate(sources)
         failures = np.zeros(len(sources), dtype=np.intp)
-        everyone = np.arange(len(sources))
         recruited = np.empty(len(sources), dtype=np.intp)
         limit = self.limit or sources.size
         rate = float(self.modification_rate)
@@ -61,14 +74,15 @@ class BeeColony:
             found = problem.evaluate(trials)
             return _keep_better(sources, values, failures, visited, trials, found)
 
-        while True:
+        while is_running(problem):
             forage(everyone)  # employed bees
             _recruit(values, stream, recruited)
             most_failures = forage(recruited)  # onlookers
-            if most_failures > limit:  # a scout
+            if most_failures > limit and is_running(problem):  # a scout
                 stalest = failures.argmax()
-                sources[stalest] = rng.random(problem.dimension)
-                values[stalest] = problem(sources[stalest])
+                for k in range(problem.dimension):
+                    sources[stalest, k] = rng.random()
+                values[stalest] = problem.evaluate(sources[stalest : stalest + 1])[0]
                 failures[stalest] = 0
 
 

@@ -22,12 +22,15 @@ from luciola.errors import require_count, require_number
 from luciola.kernels.compiler import kernel
 from luciola.kernels.maths import clip, exp, power, ranking, squared_distance
 from luciola.kernels.random_stream import Stream, draw, in_whole_rounds, new_stream
+from luciola.kernels.records import compilable
+from luciola.optimizers.compiled_loop import compiled_loop, is_running
 from luciola.optimizers.problem import Problem
 
 _GROUP = 4
 """So many exponentials take as long as one, so their loop is padded to whole groups."""
 
 
+@compilable
 @dataclass(frozen=True)
 class Firefly:
     """Each firefly moves toward every brighter one, with a random step that shrinks.
@@ -66,8 +69,11 @@ class Firefly:
     def search(self, problem: Problem, rng: np.random.Generator) -> None:
         """Move the swarm until `problem` ends the search; see `Optimizer.search`."""
         stream = new_stream(rng)
-        positions = rng.random((self.population, problem.dimension))
-        while True:
+        self._loop(problem, rng.random((self.population, problem.dimension)), stream)
+
+    @compiled_loop
+    def _loop(self, problem: Problem, positions: Floats, stream: Stream) -> None:
+        while is_running(problem):
             values = problem.evaluate(positions)
             positions = self.attract(positions, values, self.cooling(problem), stream)
             clip_to_box(positions)

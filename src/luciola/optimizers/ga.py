@@ -15,9 +15,12 @@ from luciola.errors import require_count, require_number
 from luciola.kernels.compiler import inlined, kernel
 from luciola.kernels.maths import clip, copy_row, exp, log, ranking
 from luciola.kernels.random_stream import Stream, new_stream, uniforms
+from luciola.kernels.records import compilable
+from luciola.optimizers.compiled_loop import compiled_loop, is_running
 from luciola.optimizers.problem import Problem
 
 
+@compilable
 @dataclass(frozen=True)
 class Genetic:
     """Binary tournament, simulated binary crossover, polynomial mutation and elitism.
@@ -51,11 +54,14 @@ class Genetic:
     def search(self, problem: Problem, rng: np.random.Generator) -> None:
         """Breed generations until `problem` ends the search; see `Optimizer.search`."""
         stream = new_stream(rng)
-        parents = rng.random((self.population, problem.dimension))
+        self._loop(problem, rng.random((self.population, problem.dimension)), stream)
+
+    @compiled_loop
+    def _loop(self, problem: Problem, parents: Floats, stream: Stream) -> None:
         values = problem.evaluate(parents.copy())  # the parents are replaced in place
         crossover_rate, crossover_eta = float(self.crossover_rate), float(self.crossover_eta)
         mutation_rate, mutation_eta = self.mutations / problem.dimension, float(self.mutation_eta)
-        while True:
+        while is_running(problem):
             children = np.empty(parents.shape)
             _cross(parents, values, crossover_rate, crossover_eta, stream, children)
             _mutate(children, mutation_rate, mutation_eta, stream)

@@ -16,6 +16,7 @@ Objective = Callable[[Floats], Floats]
 """Takes points of the unit box, one a row, and returns a new array with a value for each."""
 Box = tuple[Floats, Floats]
 """A low corner and a high one."""
+HANDED_IN_NAN = "handed in NaN; check its divisions and roots"
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,9 +124,9 @@ class Problem:
             )
         if self._ended:
             self._refuse("overspent: it went on after the search was ended; do not catch that")
-        if not _inside_unit_box(rows):
+        if not inside_unit_box(rows):
             if np.isnan(rows).any():
-                self._refuse("handed in NaN; check its divisions and roots")
+                self._refuse(HANDED_IN_NAN)
             if not self._clips:
                 self._refuse(
                     "left the box; keep each coordinate within its bounds, or ask for clipping "
@@ -139,7 +140,7 @@ class Problem:
             self._ended = True
             raise SearchEnded
         values = self._objective(rows)
-        _record(rows, values, self._evaluations, self._history, self._best)
+        record(rows, values, self._evaluations, self._history, self._best)
         self._evaluations += len(rows)
         return values
 
@@ -156,7 +157,7 @@ class Problem:
         float
             Its value.
         """
-        return float(self.evaluate(np.reshape(point, (1, -1)))[0])
+        return float(self.evaluate(np.asarray(point).reshape(1, -1))[0])
 
     def _refuse(self, offence: str) -> NoReturn:
         self._offence = self._offence or offence  # `solve` reports it, whatever the optimizer does
@@ -186,8 +187,9 @@ class Optimizer(Protocol):
 
 
 @kernel
-def _inside_unit_box(points: Floats) -> bool:
-    flat = points.ravel()
+def inside_unit_box(points: Floats) -> bool:
+    """Whether every coordinate is from 0 to 1, which NaN is not."""
+    flat = points.reshape(points.size)
     outside = 0
     for n in range(len(flat)):
         outside += not ((flat[n] >= 0.0) & (flat[n] <= 1.0))
@@ -195,7 +197,7 @@ def _inside_unit_box(points: Floats) -> bool:
 
 
 @kernel
-def _record(points: Floats, values: Floats, spent: int, history: Floats, best: Floats) -> None:
+def record(points: Floats, values: Floats, spent: int, history: Floats, best: Floats) -> None:
     """Extend `history` with the best value after each point, and keep the best point in `best`."""
     lowest = history[spent - 1] if spent else np.inf
     winner = -1

@@ -13,9 +13,12 @@ from luciola.errors import require_count, require_number
 from luciola.kernels.compiler import inlined, kernel
 from luciola.kernels.maths import clip, copy_row
 from luciola.kernels.random_stream import Stream, new_stream, uniforms
+from luciola.kernels.records import compilable
+from luciola.optimizers.compiled_loop import compiled_loop, is_running
 from luciola.optimizers.problem import Problem
 
 
+@compilable
 @dataclass(frozen=True)
 class ParticleSwarm:
     """Each particle is drawn to its own best point and to the best of its neighbours'.
@@ -52,11 +55,21 @@ class ParticleSwarm:
         stream = new_stream(rng)
         positions = rng.random((self.population, problem.dimension))
         velocities = (rng.random(positions.shape) - positions) / 2
+        self._loop(problem, positions, velocities, np.full(self.population, np.inf), stream)
+
+    @compiled_loop
+    def _loop(
+        self,
+        problem: Problem,
+        positions: Floats,
+        velocities: Floats,
+        best_values: Floats,
+        stream: Stream,
+    ) -> None:
         bests = positions.copy()
-        best_values = np.full(self.population, np.inf)
         chi, phi = float(self.chi), float(self.phi)
         reach, max_speed = int(self.reach), float(self.max_speed)
-        while True:
+        while is_running(problem):
             values = problem.evaluate(positions)
             _fly(
                 positions,

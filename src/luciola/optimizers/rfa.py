@@ -13,11 +13,14 @@ from luciola._util.arrays import Flags, Floats
 from luciola.errors import require_number
 from luciola.kernels.compiler import kernel
 from luciola.kernels.maths import exp, ranking, squared_distance
-from luciola.kernels.random_stream import Stream, new_stream, uniforms
+from luciola.kernels.random_stream import Stream, uniforms
+from luciola.kernels.records import compilable
+from luciola.optimizers.compiled_loop import compiled_loop, is_running
 from luciola.optimizers.fa import Firefly, clip_to_box
 from luciola.optimizers.problem import Problem
 
 
+@compilable
 @dataclass(frozen=True)
 class RepulsiveFirefly(Firefly):
     """A reconstruction: after attraction, all but the best flee the dimmest quarter's centre.
@@ -36,12 +39,10 @@ class RepulsiveFirefly(Firefly):
         super().__post_init__()
         require_number("rho", self.rho)
 
-    def search(self, problem: Problem, rng: np.random.Generator) -> None:
-        """Attract and repel until `problem` ends the search; see `Optimizer.search`."""
-        stream = new_stream(rng)
-        positions = rng.random((self.population, problem.dimension))
-        nobody = np.zeros(self.population, dtype=np.bool_)
-        while True:
+    @compiled_loop
+    def _loop(self, problem: Problem, positions: Floats, stream: Stream) -> None:
+        nobody = np.zeros(len(positions), dtype=np.bool_)
+        while is_running(problem):
             values = problem.evaluate(positions)
             positions = self.move(positions, values, nobody, self.cooling(problem), stream)
 

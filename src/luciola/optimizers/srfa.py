@@ -13,11 +13,14 @@ from luciola._util.arrays import Flags, Floats
 from luciola.errors import require_count, require_number
 from luciola.kernels.compiler import kernel
 from luciola.kernels.maths import ranking, squared_distance
-from luciola.kernels.random_stream import Stream, new_stream, uniforms
+from luciola.kernels.random_stream import Stream, uniforms
+from luciola.kernels.records import compilable
+from luciola.optimizers.compiled_loop import compiled_loop, is_running
 from luciola.optimizers.problem import Problem
 from luciola.optimizers.rfa import RepulsiveFirefly
 
 
+@compilable
 @dataclass(frozen=True)
 class ScatteringRepulsiveFirefly(RepulsiveFirefly):
     """A reconstruction: the repulsive firefly, whose crowded weak members start afresh.
@@ -45,13 +48,11 @@ class ScatteringRepulsiveFirefly(RepulsiveFirefly):
         require_count("weakest", self.weakest, 0)
         require_number("radius", self.radius)
 
-    def search(self, problem: Problem, rng: np.random.Generator) -> None:
-        """Attract, repel and scatter until `problem` ends the search; see `Optimizer.search`."""
-        stream = new_stream(rng)
-        positions = rng.random((self.population, problem.dimension))
-        scattered = np.zeros(self.population, dtype=np.bool_)
+    @compiled_loop
+    def _loop(self, problem: Problem, positions: Floats, stream: Stream) -> None:
+        scattered = np.zeros(len(positions), dtype=np.bool_)
         weakest, radius = int(self.weakest), float(self.radius)
-        while True:
+        while is_running(problem):
             values = problem.evaluate(positions)
             moved = self.move(positions, values, scattered, self.cooling(problem), stream)
             scattered = _scatter(moved, positions, values, weakest, radius, stream)
