@@ -14,42 +14,7 @@ import numpy as np
 from luciola._util.arrays import Floats
 
 Formula = Callable[[Floats], Floats]
-"""Takes one point a row, and returns a value for each. A classic one is 0 at the origin."""
-
-
-def sphere(z: Floats) -> Floats:
-    return (z * z).sum(axis=1)
-
-
-def rosenbrock(z: Floats) -> Floats:
-    x = z + 1
-    return (100 * (x[:, 1:] - x[:, :-1] ** 2) ** 2 + (1 - x[:, :-1]) ** 2).sum(axis=1)
-
-
-def rastrigin(z: Floats) -> Floats:
-    return (z * z + 10 * (1 - np.cos(2 * np.pi * z))).sum(axis=1)
-
-
-def schwefel(z: Floats) -> Floats:
-    """Schwefel's function as the CEC suites modify it, so that it can be shifted.
-
-    The plain one has deeper minima beyond 500, so there it is folded back and given a penalty.
-    """
-    x = z + 420.9687462275036
-    beyond = np.maximum(np.abs(x) - 500, 0)
-    x = np.where(beyond > 0, np.sign(x) * (500 - beyond % 500), x)
-    penalty = beyond * beyond / (10_000 * z.shape[1])
-    return (418.9828872724338 - x * np.sin(np.sqrt(np.abs(x))) + penalty).sum(axis=1)
-
-
-def ackley(z: Floats) -> Floats:
-    bowl = 20 * (1 - np.exp(-0.2 * np.sqrt((z * z).mean(axis=1))))
-    return bowl + np.e - np.exp(np.cos(2 * np.pi * z).mean(axis=1))
-
-
-def griewank(z: Floats) -> Floats:
-    ripples = np.cos(z / np.sqrt(np.arange(1, z.shape[1] + 1))).prod(axis=1)
-    return 1 + (z * z).sum(axis=1) / 4000 - ripples
+"""Takes one point a row, and returns a value for each."""
 
 
 @dataclass(frozen=True)
@@ -57,7 +22,8 @@ class Function:
     """A classic test function on the box from -half_width to half_width in each coordinate."""
 
     name: str
-    formula: Formula
+    formula: str
+    """Its name in `classic_formulas`."""
     half_width: float
     rotated: bool = False
 
@@ -69,26 +35,20 @@ class Function:
 
     def with_minimum_at(self, optimum: Floats, rotation: Floats | None = None) -> Formula:
         """Return the function on the unit box, with its minimum at that point of it."""
+        from luciola.experiments.classic_formulas import ShiftedFormula  # planning needs no numba
 
-        def objective(points: Floats) -> Floats:
-            z = (points - optimum) * (2 * self.half_width)
-            if rotation is not None:
-                # Written out, since a matrix product's rounding depends on the processor.
-                z = (z[:, None, :] * rotation).sum(axis=2)
-            return self.formula(z)
-
-        return objective
+        return ShiftedFormula(self.formula, optimum, 2 * self.half_width, rotation)
 
 
 def classic() -> list[Function]:
     return [
-        Function("shifted sphere", sphere, 100),
-        Function("shifted Rosenbrock", rosenbrock, 2.048),
-        Function("shifted Schwefel", schwefel, 500),
-        Function("shifted Rastrigin", rastrigin, 5.12),
-        Function("rotated Rastrigin", rastrigin, 5.12, rotated=True),
-        Function("rotated Ackley", ackley, 32.768, rotated=True),
-        Function("rotated Griewank", griewank, 600, rotated=True),
+        Function("shifted sphere", "sphere", 100),
+        Function("shifted Rosenbrock", "rosenbrock", 2.048),
+        Function("shifted Schwefel", "schwefel", 500),
+        Function("shifted Rastrigin", "rastrigin", 5.12),
+        Function("rotated Rastrigin", "rastrigin", 5.12, rotated=True),
+        Function("rotated Ackley", "ackley", 32.768, rotated=True),
+        Function("rotated Griewank", "griewank", 600, rotated=True),
     ]
 
 

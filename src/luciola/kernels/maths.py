@@ -12,6 +12,7 @@ from luciola.kernels.compiler import inlined, kernel
 
 _LN2 = 0.6931471805599453
 _EXP_SERIES = tuple(1 / math.factorial(n) for n in range(12, -1, -1))
+_SINE_SERIES = tuple((-1) ** n / math.factorial(2 * n + 1) for n in range(10, -1, -1))
 _ATANH_SERIES = tuple(1 / n for n in range(19, 0, -2))
 
 
@@ -38,6 +39,17 @@ def log(x: float) -> float:
     for coefficient in _ATANH_SERIES:
         series = series * (z * z) + coefficient
     return doublings * _LN2 + 2.0 * z * series
+
+
+@inlined
+def cos_of_turns(turns: float) -> float:
+    """The cosine of 2 pi times `turns`, with an error under 2e-15."""
+    half_angle = np.pi * (turns - np.rint(turns))
+    series = 0.0
+    for coefficient in _SINE_SERIES:
+        series = series * (half_angle * half_angle) + coefficient
+    sine = half_angle * series
+    return 1.0 - 2.0 * sine * sine
 
 
 @kernel

@@ -10,12 +10,12 @@ from typing import Any, ClassVar
 import numpy as np
 
 from luciola._util.arrays import Floats
-from luciola.experiments.benchmark_functions import Function, rastrigin, sphere
+from luciola.experiments.benchmark_functions import Function
 from luciola.experiments.job import Job, Run, Task
 from luciola.experiments.method_loading import load
 from luciola.experiments.resampling import seed_from
 
-TWIN_FUNCTIONS = Function("sphere", sphere, 100), Function("Rastrigin", rastrigin, 5.12)
+TWIN_FUNCTIONS = Function("sphere", "sphere", 100), Function("Rastrigin", "rastrigin", 5.12)
 CENTRE, DIAGONAL, MOVED = PLACES = "centre", "diagonal", "moved"
 DIMENSION = 10
 BUDGET = 5_000
