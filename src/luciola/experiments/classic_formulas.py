@@ -1,4 +1,4 @@
-"""The formulas of the classic test functions, compiled. Each takes a point, and is 0 at the origin."""
+"""The classic test functions' formulas, compiled. Each takes a point, and is 0 at the origin."""
 
 import numpy as np
 

@@ -67,3 +67,11 @@ def kernel(function: Function, **options: Any) -> Function:
 def inlined(function: Function) -> Function:
     """Compile a small helper into each kernel that calls it."""
     return cast(Function, numba.njit(forceinline=True, **OPTIONS)(function))
+
+
+def borrowing(function: Function) -> Function:
+    """Like `inlined`, for a helper that neither makes nor returns an array.
+
+    It does not count references to the arrays that it takes, which can cost more than its work.
+    """
+    return cast(Function, numba.njit(forceinline=True, _nrt=False, **OPTIONS)(function))

@@ -4,11 +4,24 @@ C libraries differ in the last bit of exp and pow, and a swarm amplifies that in
 """
 
 import math
+from typing import Any
 
 import numpy as np
 
 from luciola._util.arrays import Floats, Ints
-from luciola.kernels.compiler import inlined, kernel
+from luciola.kernels.compiler import borrowing, inlined, kernel
+from luciola.kernels.simd import (
+    PART,
+    add,
+    four_zeros,
+    lane,
+    load_four,
+    load_part,
+    multiply,
+    store_part,
+    subtract,
+    where_less,
+)
 
 _LN2 = 0.6931471805599453
 _EXP_SERIES = tuple(1 / math.factorial(n) for n in range(12, -1, -1))
@@ -65,30 +78,42 @@ def clip(x: float) -> float:
 
 
 @inlined
+def clip_lanes(x: Any) -> Any:
+    """`clip` for each lane of a vector."""
+    x = where_less(x, 0.0, 0.0, x)
+    return where_less(1.0, x, 1.0, x)
+
+
+@borrowing
 def squared_distance(first: Floats, i: int, second: Floats, j: int) -> float:
     """The squared distance from row i of `first` to row j of `second`.
 
     It keeps four partial sums, which the processor works on in parallel.
     """
     size = first.shape[1]
-    s0 = s1 = s2 = s3 = 0.0
+    sums = four_zeros()
     for quad in range(size // 4):
-        k = 4 * quad
-        s0 += (first[i, k] - second[j, k]) ** 2
-        s1 += (first[i, k + 1] - second[j, k + 1]) ** 2
-        s2 += (first[i, k + 2] - second[j, k + 2]) ** 2
-        s3 += (first[i, k + 3] - second[j, k + 3]) ** 2
+        offsets = subtract(load_four(first, i, 4 * quad), load_four(second, j, 4 * quad))
+        sums = add(sums, multiply(offsets, offsets))
+    s0, s1, s2, s3 = lane(sums, 0), lane(sums, 1), lane(sums, 2), lane(sums, 3)
     for k in range(size - size % 4, size):
         s0 += (first[i, k] - second[j, k]) ** 2
     return (s0 + s1) + (s2 + s3)
 
 
-@inlined
+@borrowing
 def copy_row(source: Floats, i: int, target: Floats, j: int) -> None:
     """Copy row i of `source` to row j of `target`."""
     # Slice assignment would cost seconds to compile and an overlap check to run.
     for k in range(source.shape[1]):
         target[j, k] = source[i, k]
+
+
+@borrowing
+def copy_point(source: Floats, i: int, target: Floats, j: int) -> None:
+    """`copy_row` for C-contiguous matrices, which is faster on short rows."""
+    for k in range(0, source.shape[1], PART):
+        store_part(target, j, k, load_part(source, i, k))
 
 
 @kernel
@@ -97,10 +122,13 @@ def ranking(values: Floats) -> Ints:
 
     At a population's size, counting beats sorting, whose branches the processor cannot foresee.
     """
-    order = np.zeros(len(values), dtype=np.intp)
-    for i in range(len(values)):
-        rank = 0
-        for j in range(len(values)):
-            rank += (values[j] < values[i]) | ((values[j] == values[i]) & (j < i))
-        order[rank] = i
+    count = len(values)
+    memory = np.zeros(2 * count, dtype=np.intp)
+    order, ties = memory[:count], memory[count:]
+    for i in range(count):
+        lower = 0
+        for j in range(count):
+            lower += values[j] < values[i]
+        order[lower + ties[lower]] = i
+        ties[lower] += 1
     return order

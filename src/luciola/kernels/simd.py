@@ -1,8 +1,9 @@
-"""A value that holds `WIDTH` floats, for kernels that work on many data rows at once.
+"""Vectors of floats, for kernels that work on many data rows or coordinates at once.
 
-LLVM does not keep sums over an inner loop in vector registers by itself. These few operations
-say so outright. Each acts lane by lane and is exactly rounded, the fused multiply-add too, so a
-processor with narrower vectors or none gives the same bits.
+LLVM does not keep sums over an inner loop in vector registers by itself, and it works through a
+short row one number at a time. These few operations say outright what to do. Each acts lane by lane
+and is exactly rounded, the fused multiply-add too, so a processor with narrower vectors or none
+gives the same bits.
 """
 
 import math
@@ -19,7 +20,10 @@ from luciola._util.arrays import Floats
 from luciola.kernels.compiler import intrinsic
 
 WIDTH = 16
-_VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
+"""The lanes in a vector of data rows."""
+PART = 8
+"""The lanes in a vector of one point's coordinates."""
+_ALIGNMENT = ir.IntType(32)(8)
 _NO_OPERATION = ir.FunctionType(ir.VoidType(), [])
 
 
@@ -34,40 +38,91 @@ def aligned_zeros(*shape: int) -> Floats:
 
 
 class _Lanes(types.Type):
-    """numba's type for a vector of `WIDTH` floats."""
+    """numba's type for a vector of so many floats."""
 
-    pass
+    def __init__(self, width: int) -> None:
+        self.width = width
+        super().__init__(name=f"luciola.Lanes{width}")
+
+    @property
+    def vector(self) -> Any:
+        return ir.VectorType(ir.DoubleType(), self.width)
 
 
-_LANES = _Lanes(name="luciola.Lanes")
+_LANES = _Lanes(WIDTH)
 
 
 @register_model(_Lanes)
 class _LanesModel(models.PrimitiveModel):
     def __init__(self, manager: Any, numba_type: Any) -> None:
-        super().__init__(manager, numba_type, _VECTOR)
+        super().__init__(manager, numba_type, numba_type.vector)
 
 
 def _address(context: Any, builder: Any, array_type: Any, array: Any, row: Any) -> Any:
     """Emit a pointer to the vector at `row` of an array."""
     data = context.make_array(array_type)(context, builder, array).data
-    return builder.gep(builder.bitcast(data, _VECTOR.as_pointer()), [row])
+    return builder.gep(builder.bitcast(data, _LANES.vector.as_pointer()), [row])
 
 
 def _call(builder: Any, name: str, *operands: Any) -> Any:
     """Emit a call to the LLVM intrinsic `name` on vectors."""
-    signature = ir.FunctionType(_VECTOR, [_VECTOR] * len(operands))
-    function = cgutils.get_or_insert_function(builder.module, signature, f"llvm.{name}.v{WIDTH}f64")
-    return builder.call(function, operands)
+    vector = operands[0].type
+    signature = ir.FunctionType(vector, [vector] * len(operands))
+    full_name = f"llvm.{name}.v{vector.count}f64"
+    return builder.call(
+        cgutils.get_or_insert_function(builder.module, signature, full_name), operands
+    )
+
+
+def _repeated(builder: Any, number: Any, width: int) -> Any:
+    """Emit a vector with `number` in every lane."""
+    empty = ir.VectorType(number.type, width)(ir.Undefined)
+    first = builder.insert_element(empty, number, ir.IntType(32)(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), width)(None))
 
 
 def _lanewise(emit: Callable[..., Any], *operand_types: Any) -> Any:
-    """The signature and code generator of an operation that returns a vector."""
+    """The signature and code generator of an operation on vectors. A number fills every lane."""
+    lanes = next((kind for kind in operand_types if isinstance(kind, _Lanes)), _LANES)
 
     def generate(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
-        return emit(builder, *operands)
+        vectors = [
+            operand if kind == lanes else _repeated(builder, operand, lanes.width)
+            for kind, operand in zip(signature.args, operands, strict=True)
+        ]
+        return emit(builder, *vectors)
 
-    return _LANES(*operand_types), generate
+    return lanes(*(kind if kind == lanes else types.float64 for kind in operand_types)), generate
+
+
+def _cell(context: Any, builder: Any, array_type: Any, array: Any, i: Any, k: Any) -> Any:
+    """Emit a pointer to `array[i, k]`."""
+    structure = context.make_array(array_type)(context, builder, array)
+    return cgutils.get_item_pointer(context, builder, array_type, structure, [i, k])
+
+
+def _part(context: Any, builder: Any, array_type: Any, array: Any, i: Any, k: Any) -> Any:
+    """Emit a pointer to the part at `array[i, k]`, whether it needs no mask, and its mask."""
+    if (array_type.dtype, array_type.ndim, array_type.layout) != (types.float64, 2, "C"):
+        raise TypeError(f"A part comes from a C-contiguous matrix of floats, not {array_type}.")
+    shape = context.make_array(array_type)(context, builder, array).shape
+    left = builder.sub(builder.extract_value(shape, 1), k)
+    numbers = ir.VectorType(left.type, PART)([left.type(lane) for lane in range(PART)])
+    in_row = builder.icmp_signed("<", numbers, _repeated(builder, left, PART))
+    cell = _cell(context, builder, array_type, array, i, k)
+    pointer = builder.bitcast(cell, _Lanes(PART).vector.as_pointer())
+    if "+avx512f" in context.codegen().magic_tuple()[2]:  # there a mask costs less than a branch
+        return pointer, cgutils.false_bit, in_row
+    return pointer, builder.icmp_signed(">=", left, left.type(PART)), in_row
+
+
+def _masked(builder: Any, name: str, returns: Any, *operands: Any) -> Any:
+    """Emit a call to LLVM's masked `load` or `store` of a part."""
+    signature = ir.FunctionType(returns, [operand.type for operand in operands])
+    full_name = f"llvm.masked.{name}.v{PART}f64.p0"
+    return builder.call(
+        cgutils.get_or_insert_function(builder.module, signature, full_name), operands
+    )
 
 
 @intrinsic
@@ -92,14 +147,89 @@ def store(_: Any, array: Any, row: Any, lanes: Any) -> Any:
 
 
 @intrinsic
+def load_part(_: Any, array: Any, i: Any, k: Any) -> Any:
+    """`array[i, k : k + PART]`, of a C-contiguous matrix, with zeros past the row's end."""
+    lanes = _Lanes(PART)
+
+    def generate(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
+        pointer, is_whole, in_row = _part(context, builder, array, *operands)
+        part = cgutils.alloca_once(builder, lanes.vector)
+        with builder.if_else(is_whole) as (whole, cut):
+            with whole:
+                builder.store(builder.load(pointer, align=8), part)
+            with cut:
+                arguments = pointer, _ALIGNMENT, in_row, lanes.vector(None)
+                builder.store(_masked(builder, "load", lanes.vector, *arguments), part)
+        return builder.load(part)
+
+    return lanes(array, types.intp, types.intp), generate
+
+
+@intrinsic
+def store_part(_: Any, array: Any, i: Any, k: Any, part: Any) -> Any:
+    """Write `part` to `array[i, k : k + PART]`, but for its lanes past the row's end."""
+
+    def generate(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
+        pointer, is_whole, in_row = _part(context, builder, array, *operands[:3])
+        with builder.if_else(is_whole) as (whole, cut):
+            with whole:
+                builder.store(operands[3], pointer, align=8)
+            with cut:
+                _masked(builder, "store", ir.VoidType(), operands[3], pointer, _ALIGNMENT, in_row)
+        return context.get_dummy_value()
+
+    return types.none(array, types.intp, types.intp, _Lanes(PART)), generate
+
+
+@intrinsic
+def load_four(_: Any, array: Any, i: Any, k: Any) -> Any:
+    """`array[i, k : k + 4]`, of a matrix in any layout. All four must lie in the row."""
+    lanes = _Lanes(4)
+
+    def generate(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
+        matrix, row, first = operands
+        if (array.dtype, array.layout) == (types.float64, "C"):
+            cell = _cell(context, builder, array, *operands)
+            return builder.load(builder.bitcast(cell, lanes.vector.as_pointer()), align=8)
+        four = lanes.vector(None)
+        for n in range(4):
+            cell = _cell(context, builder, array, matrix, row, builder.add(first, first.type(n)))
+            number = context.cast(builder, builder.load(cell), array.dtype, types.float64)
+            four = builder.insert_element(four, number, first.type(n))
+        return four
+
+    return lanes(array, types.intp, types.intp), generate
+
+
+@intrinsic
+def four_zeros(_: Any) -> Any:
+    return _Lanes(4)(), lambda *_: _Lanes(4).vector(None)
+
+
+@intrinsic
+def lane(_: Any, lanes: Any, n: Any) -> Any:
+    """The number in lane `n`."""
+
+    def generate(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
+        return builder.extract_element(*operands)
+
+    return types.float64(lanes, types.intp), generate
+
+
+@intrinsic
 def repeat(_: Any, number: Any) -> Any:
-    """A vector with `number` in every lane."""
+    """A vector with `number` in each of `WIDTH` lanes."""
+    return _lanewise(lambda builder, lanes: lanes, number)
 
-    def emit(builder: Any, number: Any) -> Any:
-        first = builder.insert_element(_VECTOR(ir.Undefined), number, ir.IntType(32)(0))
-        return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), WIDTH)(None))
 
-    return _lanewise(emit, types.float64)
+@intrinsic
+def add(_: Any, a: Any, b: Any) -> Any:
+    return _lanewise(lambda builder, a, b: builder.fadd(a, b), a, b)
+
+
+@intrinsic
+def multiply(_: Any, a: Any, b: Any) -> Any:
+    return _lanewise(lambda builder, a, b: builder.fmul(a, b), a, b)
 
 
 @intrinsic

@@ -13,7 +13,7 @@ import numpy as np
 from luciola._util.arrays import Floats, Ints
 from luciola.errors import require_count, require_number
 from luciola.kernels.compiler import kernel
-from luciola.kernels.maths import clip, copy_row
+from luciola.kernels.maths import clip, copy_point
 from luciola.kernels.random_stream import Stream, new_stream, uniforms
 from luciola.kernels.records import compilable
 from luciola.optimizers.compiled_loop import compiled_loop, is_running
@@ -108,7 +108,7 @@ def _keep_better(
     """Move each source to its trial if that is better. Return the longest run of failures."""
     for bee, i in enumerate(visited):
         if found[bee] < values[i]:
-            copy_row(trials, bee, sources, i)
+            copy_point(trials, bee, sources, i)
             values[i], failures[i] = found[bee], 0
         else:
             failures[i] += 1

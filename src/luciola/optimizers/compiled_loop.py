@@ -6,7 +6,7 @@ guards or clips, Python runs the same lines, and they give the same bits.
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import wraps
+from functools import cache, wraps
 from types import FunctionType
 from typing import Any, cast
 
@@ -15,7 +15,7 @@ from numba import typeof
 from numba.extending import overload
 
 from luciola._util.arrays import Floats
-from luciola.kernels.compiler import OPTIONS, Function, kernel
+from luciola.kernels.compiler import OPTIONS, Function, borrowing, kernel
 from luciola.kernels.objective import CompiledObjective, address_of, score_at
 from luciola.kernels.packing import Packed, array, layout, unpack
 from luciola.kernels.records import RECORD_TYPES, as_record, compilable
@@ -77,26 +77,33 @@ class _CompiledProblem:
     state: int = _RUNNING
 
     def evaluate(self, points: Floats) -> Floats:
-        """Like `Problem.evaluate`, but at the end it sets `state`, and the values are infinite."""
+        """Like `Problem.evaluate`, but past the end it sets `state`, and returns infinities."""
         values = np.empty(len(points))
-        count = min(len(points), self.budget - self.evaluations) if self.state == _RUNNING else 0
-        if self.state == _RUNNING and not inside_unit_box(points):
-            self.state, count = _REFUSED, 0
-        if count:
-            history, best = unpack(self.results, _RESULTS)
-            score_at(self.score, points[:count], self.data, values[:count])
-            record(points[:count], values, self.evaluations, history, best)
-            self.evaluations += count
-            self.progress = self.evaluations / self.budget
-        for i in range(count, len(points)):
-            values[i] = np.inf
-            self.state = max(self.state, _SPENT)
-
-        self.work += count * (self.data_size + points.size + 100)
-        if self.work > _WORK_BETWEEN_SIGNALS:
-            self.work = 0.0
-            handle_signals()
+        _evaluate(self, points, values)
         return values
+
+
+@borrowing
+def _evaluate(problem: _CompiledProblem, points: Floats, values: Floats) -> None:
+    """Score and record the points that the budget has room for. Now and then, look for Ctrl-C."""
+    if problem.state == _RUNNING and not inside_unit_box(points):
+        problem.state = _REFUSED
+    room = problem.budget - problem.evaluations if problem.state == _RUNNING else 0
+    count = min(len(points), room)
+    if count:
+        history, best = unpack(problem.results, _RESULTS)
+        score_at(problem.score, points[:count], problem.data, values[:count])
+        record(points[:count], values, problem.evaluations, history, best)
+        problem.evaluations += count
+        problem.progress = problem.evaluations / problem.budget
+    for i in range(count, len(points)):
+        values[i] = np.inf
+        problem.state = max(problem.state, _SPENT)
+
+    problem.work += count * (problem.data_size + points.size + 100)
+    if problem.work > _WORK_BETWEEN_SIGNALS:
+        problem.work = 0.0
+        handle_signals()
 
 
 def _is_compiled(problem: Problem) -> bool:
@@ -106,6 +113,12 @@ def _is_compiled(problem: Problem) -> bool:
     objective: Any = problem._objective
     is_kernel = type(objective).__call__ is CompiledObjective.__call__
     return is_kernel and objective.dimension == problem.dimension
+
+
+@cache
+def _entry(loop: Any, kinds: tuple[Any, ...]) -> Any:
+    """Compile or load the loop for arguments of these types, and return it as a function."""
+    return loop.compile(kinds)
 
 
 def _run(loop: Any, optimizer: object, problem: Problem, arguments: tuple[object, ...]) -> None:
@@ -126,7 +139,7 @@ def _run(loop: Any, optimizer: object, problem: Problem, arguments: tuple[object
     )
     kinds = RECORD_TYPES[type(optimizer)], RECORD_TYPES[_CompiledProblem], *map(typeof, arguments)
     try:
-        loop.compile(kinds)(as_record(optimizer), stand_in, *arguments)
+        _entry(loop, kinds)(as_record(optimizer), stand_in, *arguments)
     finally:
         problem._evaluations = int(stand_in["evaluations"])
     if stand_in["state"] == _REFUSED:  # the loops clip, so no other point is outside the box

@@ -23,10 +23,11 @@ from luciola.kernels.compiler import kernel
 from luciola.kernels.maths import clip, exp, power, ranking, squared_distance
 from luciola.kernels.random_stream import Stream, draw, in_whole_rounds, new_stream
 from luciola.kernels.records import compilable
+from luciola.kernels.simd import PART, add, load_part, multiply, store_part, subtract
 from luciola.optimizers.compiled_loop import compiled_loop, is_running
 from luciola.optimizers.problem import Problem
 
-_GROUP = 4
+_GROUP = 8
 """So many exponentials take as long as one, so their loop is padded to whole groups."""
 
 
@@ -112,23 +113,24 @@ def _attract(
         first_dimmer = rank
         while first_dimmer < population and values[order[first_dimmer]] <= values[j]:
             first_dimmer += 1
-        dimmer = order[first_dimmer:]
-        for n, i in enumerate(dimmer):
-            r_squared[n] = squared_distance(moved, i, positions, j)
-        for n in range(-(-len(dimmer) // _GROUP) * _GROUP):
+        dimmer = population - first_dimmer
+        for n in range(dimmer):
+            r_squared[n] = squared_distance(moved, order[first_dimmer + n], positions, j)
+        for n in range(-(-dimmer // _GROUP) * _GROUP):
             beta[n] = beta_min + (beta0 - beta_min) * exp(-gamma * r_squared[n])  # attractiveness
-        draw(stream, draws, len(dimmer) * dimension)
-        for n, i in enumerate(dimmer):
-            attractiveness = beta[n]
-            for k in range(dimension):
-                attraction = attractiveness * (positions[j, k] - moved[i, k])
-                random_step = alpha * (u[n, k] - 0.5)
-                moved[i, k] += attraction + random_step  # Eq. 4
+        draw(stream, draws, dimmer * dimension)
+        for n in range(dimmer):
+            i, attractiveness = order[first_dimmer + n], beta[n]
+            for k in range(0, dimension, PART):
+                x = load_part(moved, i, k)
+                attraction = multiply(attractiveness, subtract(load_part(positions, j, k), x))
+                random_step = multiply(alpha, subtract(load_part(u, n, k), 0.5))
+                store_part(moved, i, k, add(x, add(attraction, random_step)))  # Eq. 4
     return moved
 
 
 @kernel
 def clip_to_box(positions: Floats) -> None:
-    for i in range(len(positions)):
-        for k in range(positions.shape[1]):
-            positions[i, k] = clip(positions[i, k])
+    coordinates = positions.reshape(positions.size)
+    for n in range(len(coordinates)):
+        coordinates[n] = clip(coordinates[n])

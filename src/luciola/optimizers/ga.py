@@ -12,10 +12,11 @@ import numpy as np
 
 from luciola._util.arrays import Floats
 from luciola.errors import require_count, require_number
-from luciola.kernels.compiler import inlined, kernel
-from luciola.kernels.maths import clip, copy_row, exp, log, ranking
+from luciola.kernels.compiler import borrowing, inlined, kernel
+from luciola.kernels.maths import clip, clip_lanes, copy_point, exp, log, ranking
 from luciola.kernels.random_stream import Stream, new_stream, uniforms
 from luciola.kernels.records import compilable
+from luciola.kernels.simd import PART, add, load_part, multiply, store_part, subtract, where_less
 from luciola.optimizers.compiled_loop import compiled_loop, is_running
 from luciola.optimizers.problem import Problem
 
@@ -68,7 +69,7 @@ class Genetic:
             _survive(parents, values, children, problem.evaluate(children))
 
 
-@inlined
+@borrowing
 def _tournament(values: Floats, u: float, v: float) -> int:
     """The better of the two parents that the uniform numbers pick."""
     first, second = int(u * len(values)), int(v * len(values))
@@ -76,6 +77,12 @@ def _tournament(values: Floats, u: float, v: float) -> int:
 
 
 @inlined
+def _room_for(count: int) -> Floats:
+    """Ones, padded to whole vectors, since a root that is left over takes as long as a vector."""
+    return np.ones(-(-count // PART) * PART)
+
+
+@borrowing
 def _take_roots(bases: Floats, eta: float) -> None:
     """Raise each to the power 1 / (eta + 1). Two short loops overlap better than one long one."""
     for n in range(len(bases)):
@@ -87,23 +94,23 @@ def _take_roots(bases: Floats, eta: float) -> None:
 @inlined
 def _spread_factors(u: Floats, eta: float) -> Floats:
     """Deb and Agrawal's beta for each draw: the children's distance over their parents'."""
-    beta = np.empty(len(u))
+    beta = _room_for(len(u))
     for n in range(len(u)):
         beta[n] = 2.0 * u[n] if u[n] <= 0.5 else 0.5 / (1.0 - u[n])
     _take_roots(beta, eta)
-    return beta
+    return beta[: len(u)]
 
 
 @inlined
 def _perturbations(u: Floats, eta: float) -> Floats:
     """Deb and Goyal's delta for each draw, from -1 to 1 box widths."""
-    delta = np.empty(len(u))
+    delta = _room_for(len(u))
     for n in range(len(u)):
         delta[n] = 2.0 * u[n] if u[n] < 0.5 else 2.0 - 2.0 * u[n]
     _take_roots(delta, eta)
     for n in range(len(u)):
         delta[n] = delta[n] - 1.0 if u[n] < 0.5 else 1.0 - delta[n]
-    return delta
+    return delta[: len(u)]
 
 
 @kernel
@@ -113,28 +120,29 @@ def _cross(
     """Fill `children` by simulated binary crossover of parents that tournaments pick."""
     population, dimension = parents.shape
     pairs = (population + 1) // 2
-    pair_draws = uniforms(stream, 5 * pairs).reshape(pairs, 5)
-    mother_draws, father_draws = pair_draws[:, 0:2], pair_draws[:, 2:4]
-    crossover_draws = pair_draws[:, 4]
+    pair_draws = uniforms(stream, 5 * pairs).reshape(
+        pairs, 5
+    )  # two tournaments, and whether to cross
     exchange_draws = uniforms(stream, pairs * dimension).reshape(pairs, dimension)
     beta = _spread_factors(uniforms(stream, pairs * dimension), eta).reshape(pairs, dimension)
 
     for pair in range(pairs):
-        mother = _tournament(values, mother_draws[pair, 0], mother_draws[pair, 1])
-        father = _tournament(values, father_draws[pair, 0], father_draws[pair, 1])
+        mother = _tournament(values, pair_draws[pair, 0], pair_draws[pair, 1])
+        father = _tournament(values, pair_draws[pair, 2], pair_draws[pair, 3])
         # In an odd population the last pair has room for one child: the first, written last.
         first, second = 2 * pair, min(2 * pair + 1, population - 1)
-        if crossover_draws[pair] >= rate:  # the children are copies
-            copy_row(parents, father, children, second)
-            copy_row(parents, mother, children, first)
+        if pair_draws[pair, 4] >= rate:  # the children are copies
+            copy_point(parents, father, children, second)
+            copy_point(parents, mother, children, first)
             continue
-        for k in range(dimension):
+        for k in range(0, dimension, PART):
             # c = (p1 + p2) / 2 +- beta (p1 - p2) / 2; a coin decides which child takes which.
-            middle = 0.5 * (parents[mother, k] + parents[father, k])
-            reach = 0.5 * (parents[mother, k] - parents[father, k]) * beta[pair, k]
-            reach = -reach if exchange_draws[pair, k] < 0.5 else reach
-            children[second, k] = clip(middle - reach)
-            children[first, k] = clip(middle + reach)
+            p1, p2 = load_part(parents, mother, k), load_part(parents, father, k)
+            middle = multiply(0.5, add(p1, p2))
+            half = where_less(load_part(exchange_draws, pair, k), 0.5, -0.5, 0.5)
+            reach = multiply(multiply(half, subtract(p1, p2)), load_part(beta, pair, k))
+            store_part(children, second, k, clip_lanes(subtract(middle, reach)))
+            store_part(children, first, k, clip_lanes(add(middle, reach)))
 
 
 @kernel
@@ -143,14 +151,14 @@ def _mutate(children: Floats, rate: float, eta: float, stream: Stream) -> None:
     genes = children.reshape(children.size)
     draws = uniforms(stream, children.size)
     mutated = np.empty(len(genes), dtype=np.intp)
-    u = np.empty(len(genes))
     count = 0
     for gene in range(len(genes)):
-        if draws[gene] < rate:
-            mutated[count] = gene
-            u[count] = draws[gene] / min(rate, 1.0)  # uniform again, as it fell under the rate
-            count += 1
-    for n, delta in enumerate(_perturbations(u[:count], eta)):
+        mutated[np.uintp(count)] = gene  # it stays only if it is counted, which saves a branch
+        count += draws[gene] < rate
+    u = draws[:count]
+    for n in range(count):
+        u[n] = draws[mutated[n]] / min(rate, 1.0)  # uniform again, as it fell under the rate
+    for n, delta in enumerate(_perturbations(u, eta)):
         genes[mutated[n]] = clip(genes[mutated[n]] + delta)
 
 
@@ -161,12 +169,10 @@ def _survive(parents: Floats, values: Floats, children: Floats, child_values: Fl
     pooled = np.empty(2 * population)
     for i in range(population):
         pooled[i], pooled[population + i] = child_values[i], values[i]
-    old_parents = np.empty_like(parents)
-    for i in range(population):
-        copy_row(parents, i, old_parents, i)
+    old_parents = parents.copy()
     for rank, i in enumerate(ranking(pooled)[:population]):
         values[rank] = pooled[i]
         if i < population:
-            copy_row(children, i, parents, rank)
+            copy_point(children, i, parents, rank)
         else:
-            copy_row(old_parents, i - population, parents, rank)
+            copy_point(old_parents, i - population, parents, rank)

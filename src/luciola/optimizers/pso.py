@@ -10,8 +10,8 @@ import numpy as np
 
 from luciola._util.arrays import Floats
 from luciola.errors import require_count, require_number
-from luciola.kernels.compiler import inlined, kernel
-from luciola.kernels.maths import clip, copy_row
+from luciola.kernels.compiler import borrowing, kernel
+from luciola.kernels.maths import clip, copy_point
 from luciola.kernels.random_stream import Stream, new_stream, uniforms
 from luciola.kernels.records import compilable
 from luciola.optimizers.compiled_loop import compiled_loop, is_running
@@ -85,16 +85,16 @@ class ParticleSwarm:
             )
 
 
-@inlined
+@borrowing
 def _remember(positions: Floats, values: Floats, bests: Floats, best_values: Floats) -> None:
     """Update each particle's personal best."""
     for i in range(len(positions)):
         if values[i] < best_values[i]:
             best_values[i] = values[i]
-            copy_row(positions, i, bests, i)
+            copy_point(positions, i, bests, i)
 
 
-@inlined
+@borrowing
 def _leader(best_values: Floats, i: int, reach: int) -> int:
     """The best of particle i and its neighbours on the ring."""
     population = len(best_values)
@@ -105,6 +105,32 @@ def _leader(best_values: Floats, i: int, reach: int) -> int:
             leader, lowest = neighbour, best_values[neighbour]
         neighbour = neighbour + 1 if neighbour + 1 < population else 0
     return leader
+
+
+@borrowing
+def _move(
+    positions: Floats,
+    velocities: Floats,
+    bests: Floats,
+    leaders: Floats,
+    u: Floats,
+    chi: float,
+    phi: float,
+    max_speed: float,
+) -> None:
+    """Update each coordinate's velocity and position. `u` has two uniform numbers for each."""
+    # One loop over all the swarm's coordinates is much faster than a short one for each particle.
+    size = positions.size
+    x, v = positions.reshape(size), velocities.reshape(size)
+    own_best, ring_best = bests.reshape(size), leaders.reshape(size)
+    u1, u2 = u[:size], u[size:]
+    for n in range(size):
+        pull = u1[n] * (own_best[n] - x[n]) + u2[n] * (ring_best[n] - x[n])
+        speed = min(max(chi * (v[n] + phi * pull), -max_speed), max_speed)
+        free = x[n] + speed
+        x[n] = clip(free)
+        # A particle that stopped dead at a wall could stick there, so it rebounds.
+        v[n] = speed if (free >= 0.0) & (free <= 1.0) else -0.5 * speed
 
 
 @kernel
@@ -122,14 +148,8 @@ def _fly(
 ) -> None:
     """Take one step in place: update the personal bests, the velocities and the positions."""
     _remember(positions, values, bests, best_values)
-    population, dimension = positions.shape
-    u = uniforms(stream, 2 * population * dimension).reshape(2, population, dimension)
-    for i in range(population):
-        leader = _leader(best_values, i, reach)
-        for k in range(dimension):
-            x = positions[i, k]
-            pull = u[0, i, k] * (bests[i, k] - x) + u[1, i, k] * (bests[leader, k] - x)
-            speed = min(max(chi * (velocities[i, k] + phi * pull), -max_speed), max_speed)
-            positions[i, k] = clip(x + speed)
-            # A particle that stopped dead at a wall could stick there, so it rebounds.
-            velocities[i, k] = speed if 0.0 <= x + speed <= 1.0 else -0.5 * speed
+    leaders = np.empty_like(bests)
+    for i in range(len(positions)):
+        copy_point(bests, _leader(best_values, i, reach), leaders, i)
+    u = uniforms(stream, 2 * positions.size)
+    _move(positions, velocities, bests, leaders, u, chi, phi, max_speed)
