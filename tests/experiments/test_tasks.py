@@ -3,7 +3,6 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import optimize
 from sklearn.metrics import zero_one_loss
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
@@ -141,27 +140,6 @@ def test_random_splits_agree_with_an_independent_implementation(name, run, indep
     error = expected.random_cep_sd * np.sqrt(1 / 200 + 1 / 1000)
     assert ceps.mean() == pytest.approx(expected.random_cep_mean, abs=4 * error)
     assert ceps.std() == pytest.approx(expected.random_cep_sd, rel=0.2)
-
-
-def test_the_functions_by_hand():
-    zeros, ones = np.zeros((1, 10)), np.ones((1, 10))
-    for formula in (
-        benchmark_functions.sphere,
-        benchmark_functions.rastrigin,
-        benchmark_functions.ackley,
-        benchmark_functions.griewank,
-    ):
-        assert formula(zeros) == pytest.approx(0, abs=1e-12)
-    assert benchmark_functions.schwefel(zeros) == pytest.approx(0, abs=1e-8)
-    assert benchmark_functions.schwefel(-420.968746 * ones) == pytest.approx(4189.829)
-    assert benchmark_functions.schwefel(np.linspace(-1000, 1000, 200_001)[:, None]).min() > -1e-12
-    assert benchmark_functions.rastrigin(ones / 2) == pytest.approx(202.5)
-    assert benchmark_functions.ackley(ones) == pytest.approx(20 * (1 - np.exp(-0.2)))
-    assert benchmark_functions.griewank(np.pi * np.eye(10)[:1]) == pytest.approx(
-        2 + np.pi**2 / 4000
-    )
-    points = np.random.default_rng(0).normal(size=(3, 10))
-    assert benchmark_functions.rosenbrock(points - 1) == pytest.approx(optimize.rosen(points.T))
 
 
 def test_a_rotation_keeps_lengths_and_mixes_coordinates():

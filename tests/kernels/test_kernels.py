@@ -1,3 +1,4 @@
+import importlib
 import math
 import os
 import shutil
@@ -35,6 +36,20 @@ def test_log(x):
     assert maths.log(x) == pytest.approx(math.log(x), rel=1e-14, abs=1e-16)
 
 
+@given(st.floats(-1e6, 1e6))
+def test_cosine(turns):
+    expected = math.cos(2 * math.pi * math.remainder(turns, 1))
+    assert maths.cos_of_turns(turns) == pytest.approx(expected, rel=0, abs=2e-15)
+
+
+@pytest.mark.parametrize("size", [1, 7, 8, 9, 16, 21])
+def test_copying_a_point_touches_no_other_row(size):
+    source, target = np.random.default_rng(size).random((2, 3, size))
+    expected = np.array([target[0], source[2], target[2]])
+    maths.copy_point(source, 2, target, 1)
+    assert np.array_equal(target, expected)
+
+
 def test_exact_values():
     assert (maths.exp(0.0), maths.exp(-1e9), maths.power(1.0, 0.3), maths.power(0.0, 2.0)) == (
         1,
@@ -53,7 +68,9 @@ def test_ranking_is_a_stable_argsort(values):
 @given(st.integers(1, 40))
 def test_squared_distance(size):
     a, b = np.random.default_rng(size).normal(size=(2, 3, size))
-    assert maths.squared_distance(a, 1, b, 2) == pytest.approx(((a[1] - b[2]) ** 2).sum())
+    square = maths.squared_distance(a, 1, b, 2)
+    assert square == pytest.approx(((a[1] - b[2]) ** 2).sum())
+    assert maths.squared_distance(np.asfortranarray(a), 1, b, 2) == square
 
 
 def python(code, **environment):
@@ -72,6 +89,7 @@ def output(process):
 EVERY_SEARCH = """
 import hashlib, numpy as np
 from luciola import CentroidClassifier
+from luciola.experiments.benchmark_functions import classic
 from luciola.optimizers import OPTIMIZERS
 rows, labels = np.random.default_rng(0).random((70, 23)), np.arange(70) % 3
 fits = [(name, objective) for name in OPTIMIZERS for objective in ("distance", "mixed")]
@@ -79,6 +97,10 @@ for name, objective in [*fits, ("exact", "distance")]:
     model = CentroidClassifier(name, objective, 1000, random_state=1).fit(rows, labels)
     parts = model.centroids_, model.history_, model.predict(rows)
     print(hashlib.sha256(b"".join(part.tobytes() for part in parts)).hexdigest())
+for function in classic():
+    rng = np.random.default_rng(0)
+    values = function.instance(11, 0, rng)(rng.random((500, 11)))
+    print(hashlib.sha256(values.tobytes()).hexdigest())
 """
 
 
@@ -87,7 +109,7 @@ def test_results_are_bit_identical_on_a_generic_processor():
     here = python(EVERY_SEARCH, OMP_NUM_THREADS="2", NUMBA_NUM_THREADS="2")
     generic = python(EVERY_SEARCH, OMP_NUM_THREADS="1", NUMBA_CPU_NAME="generic")
     digests = output(here)
-    assert len(set(digests.split())) == 15
+    assert len(set(digests.split())) == 22
     assert digests == output(generic)
 
 
@@ -115,6 +137,31 @@ def test_eight_jobs_share_a_cold_cache_and_an_edited_callee_counts(tmp_path):
     callee = package / "kernels/random_stream.py"
     callee.write_text(callee.read_text().replace("np.uint64(11)", "np.uint64(10)"))
     assert output(python(SEARCH, **environment)).split()[0] != value
+
+
+def test_an_edit_counts_through_a_chain_of_imports(tmp_path, monkeypatch):
+    """As SRFA's loop calls RFA's move, which calls FA's attraction."""
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+
+    def write(name, imports, value):
+        header = f"from luciola.kernels.compiler import kernel\n{imports}\n"
+        (tmp_path / f"{name}.py").write_text(f"{header}@kernel\ndef {name}(): return {value}")
+
+    write("middle", "from inner import inner", "inner()")
+    write("outer", "from middle import middle", "middle()")
+    for value in 1, 20:
+        write("inner", "", value)
+        assert importlib.import_module("outer").outer() == value
+        for name in "inner", "middle", "outer":
+            del sys.modules[name]
+
+
+@pytest.mark.slow
+def test_loading_kernels_does_not_set_the_compiler_up():
+    program = f"{SEARCH}import sys; print('scipy.linalg' in sys.modules)"
+    output(python(SEARCH))
+    assert output(python(program)).split()[-1] == "False"
 
 
 @pytest.mark.slow

@@ -2,12 +2,15 @@
 
 import hashlib
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import llvmlite.binding
 import numba
 from numba import extending
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -31,23 +34,31 @@ def _shared_tag() -> str:
 _SHARED_TAG = _shared_tag()
 _IMPORTED_SOURCES: dict[str, set[Path]] = {}
 """For each module with kernels: its file, and those with kernels that it imports names from."""
-_TAGS: dict[str, str] = {}
 
 
 def _cache_tag(function: Callable[..., Any]) -> str:
     """A short hash of the processor's kind, and of all the source that `function` may call."""
-    module, names = function.__module__, function.__globals__
-    if module not in _TAGS:
-        sources: set[Path] = set()
-        for value in names.values():
-            if callable(value):
-                sources |= _IMPORTED_SOURCES.get(getattr(value, "__module__", ""), set())
-        digest = hashlib.sha256(_SHARED_TAG.encode())
-        for source in sorted(sources):
-            digest.update(source.read_bytes())
-        _TAGS[module] = digest.hexdigest()[:8]
-        _IMPORTED_SOURCES[module] = sources | {Path(function.__code__.co_filename)}
-    return _TAGS[module]
+    sources: set[Path] = set()
+    for value in function.__globals__.values():
+        if callable(value) and (module := getattr(value, "__module__", "")) != function.__module__:
+            sources |= _IMPORTED_SOURCES.get(module, set())
+    _IMPORTED_SOURCES[function.__module__] = sources | {Path(function.__code__.co_filename)}
+    digest = hashlib.sha256(_SHARED_TAG.encode())
+    for source in sorted(sources):
+        digest.update(source.read_bytes())
+    return digest.hexdigest()[:8]
+
+
+class _DiskCache(FunctionCache):
+    """numba's cache, but it loads a kernel without first setting the compiler up.
+
+    That imports most of numba and `scipy.linalg`, and takes several times as long as the loading.
+    """
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        rtsys.initialize(target_context)  # compiled code needs this to make and free arrays
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)
 
 
 def kernel(function: Function, **options: Any) -> Function:
@@ -58,10 +69,10 @@ def kernel(function: Function, **options: Any) -> Function:
     own file, so that jobs which compile at once can only replace a file with its equal.
     """
     function.__qualname__ += f"_{_cache_tag(function)}"
-    try:
-        return cast(Function, numba.njit(cache=True, **OPTIONS, **options)(function))
-    except RuntimeError:  # no folder can be written to, so each process compiles afresh
-        return cast(Function, numba.njit(**OPTIONS, **options)(function))
+    compiled: Any = numba.njit(**OPTIONS, **options)(function)
+    with suppress(RuntimeError):  # no folder can be written to, so each process compiles afresh
+        compiled._cache = _DiskCache(function)
+    return cast(Function, compiled)
 
 
 def inlined(function: Function) -> Function:
