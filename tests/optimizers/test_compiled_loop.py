@@ -95,8 +95,8 @@ def test_other_threads_run_and_ctrl_c_stops_a_long_search():
     problem = Problem(objective, objective.dimension, 10**6)
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
+        threading.Timer(0.1, interrupt_main).start()
         with pytest.raises(KeyboardInterrupt):
-            threading.Timer(0.1, interrupt_main).start()
             ParticleSwarm().search(problem, np.random.default_rng(0))
     finally:
         signal.signal(signal.SIGINT, before)

@@ -17,7 +17,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # An intrinsic's first parameter is numba's own, and callers leave it out.
 intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = extending.intrinsic
 
-OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
+OPTIONS: Any = {"error_model": "numpy", "no_cfunc_wrapper": True}
 """numba's options for all our code. Nothing calls it from C, so that wrapper is not compiled."""
 
 
@@ -85,4 +85,5 @@ def borrowing(function: Function) -> Function:
 
     It does not count references to the arrays that it takes, which can cost more than its work.
     """
-    return cast(Function, numba.njit(forceinline=True, _nrt=False, **OPTIONS)(function))
+    options = OPTIONS | {"_nrt": False}
+    return cast(Function, numba.njit(forceinline=True, **options)(function))

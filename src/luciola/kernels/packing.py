@@ -1,12 +1,14 @@
 """Hands a kernel any arrays and numbers as one address, which keeps them out of its signature."""
 
+import struct
 from typing import Any
 
 import numpy as np
 from numba import types
-from numba.np.numpy_support import as_dtype
 
 from luciola.kernels.compiler import intrinsic
+
+_DTYPES = {types.float64: np.float64, types.intp: np.intp, types.bool_: np.bool_}
 
 
 def layout(*kinds: Any) -> Any:
@@ -31,17 +33,19 @@ class Packed:
         self.size = 0
         """How many numbers the arrays hold."""
         words: list[int] = []
-        for kind, value in zip(kinds, values, strict=True):
+        for kind, value in zip(kinds.types, values, strict=True):
             if isinstance(kind, types.Array):
                 found = value.dtype, value.ndim, value.flags.c_contiguous
-                if found != (as_dtype(kind.dtype), kind.ndim, True):
+                if found != (_DTYPES[kind.dtype], kind.ndim, True):
                     raise TypeError(f"Expected {kind}, but got {value!r}.")
                 # numba's structure for an array. The two zeros say that it owns no memory.
                 words += 0, 0, value.size, value.itemsize, value.ctypes.data
                 words += value.shape + value.strides
                 self.size += value.size
+            elif isinstance(kind, types.Float):
+                words += struct.unpack("q", struct.pack("d", value))
             else:
-                words.append(np.array(value, as_dtype(kind)).view(np.int64).item())
+                words.append(value)
         self._words = np.array(words, dtype=np.int64)
         self.address: int = self._words.ctypes.data
 

@@ -21,7 +21,9 @@ class _RecordType(types.Record):
 
     def __init__(self, owner: str, dtype: np.dtype[np.void]) -> None:
         plain: Any = from_dtype(dtype)
-        members = [(name, {"type": f.type, "offset": f.offset}) for name, f in plain.fields.items()]
+        members: Any = [
+            (name, {"type": f.type, "offset": f.offset}) for name, f in plain.fields.items()
+        ]
         super().__init__(members, plain.size, plain.aligned)
         self.owner, self.name = owner, f"{owner}{self.name}"
 
@@ -58,7 +60,9 @@ def compilable(cls: Class) -> Class:
 def _compile_calls_like(example: Callable[..., Any]) -> None:
     """Compile each call to a method of this name and signature, from the record's own class."""
 
-    @overload_method(_RecordType, example.__name__, strict=False, jit_options=OPTIONS)
+    options: Any = {"strict": False, "jit_options": OPTIONS}
+
+    @overload_method(_RecordType, example.__name__, **options)
     @wraps(example)
     def method(record: Any, *_: Any) -> Callable[..., Any] | None:
         return getattr(_CLASSES[record.owner], example.__name__, None)
