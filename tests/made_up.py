@@ -8,6 +8,7 @@ from luciola.analysis.numbers import Numbers
 from luciola.datasets.preparation import DatasetInfo
 from luciola.experiments.predictions import Predictions
 from luciola.methods import METHODS, Method
+from luciola.report.provenance import Sources
 from luciola.report.render import render
 from luciola.studies import all_studies
 from luciola.workflow import report_contents
@@ -17,7 +18,7 @@ from luciola.workflow.configuration.settings import defaults
 STUDIES = [
     study
     for study in all_studies().values()
-    if not study.is_extended and study.name not in ("budget", "protocol", "clustering")
+    if not study.is_extended and study.name not in ("budget", "protocol", "clustering", "centroids")
 ]
 PREDICTIONS = Predictions(np.arange(100) >= 75, np.arange(100) % 2, np.arange(100) % 2).pack()
 
@@ -98,6 +99,17 @@ def tables_of(runs, design=None):
     return {name: content.decode() for name, content in files.items()}
 
 
+def _report(runs, numbers, design, pictures):
+    sources = Sources({method.name: f"{method.name}()" for method in design.methods})
+    return render(report_contents.compose(STUDIES, runs, numbers, design, pictures, sources, []))
+
+
+def page_of(runs, design=None):
+    """The web page, with no figures, since they are slow to draw."""
+    design = design or design_of(runs)
+    return _report(runs, numbers_of(runs, design), design, {})["report.html"]
+
+
 def files_of(runs, **design_options):
     """Every table and figure, and the report."""
     design = design_of(runs, **design_options)
@@ -109,9 +121,6 @@ def files_of(runs, **design_options):
             study, runs_for(study, runs, design), numbers, design
         )
     }
-    definitions = {method.name: f"{method.name}()" for method in design.methods}
-    files = render(
-        report_contents.compose(STUDIES, runs, numbers, design, pictures, definitions, [])
-    )
+    files = _report(runs, numbers, design, pictures)
     files |= report_contents.figure_files(pictures.values())
     return files | tables_of(runs, design) | {"numbers.csv": numbers.to_csv()}

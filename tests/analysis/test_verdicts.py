@@ -81,7 +81,7 @@ def test_each_budget_is_a_reading_with_a_verdict_of_its_own():
     assert beats.judgement.verdict == finds.judgement.verdict == "not supported"
     assert verdicts_table(found).rows[1].cells[0].small.splitlines()[:2] == [
         "Changes under 1 of 5 other readings.",
-        "Supported: 100,000 evaluations (tables/budget)",
+        "Supported: 100,000 evaluations.",
     ]
 
 

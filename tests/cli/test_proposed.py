@@ -10,6 +10,7 @@ import pytest
 from bs4 import BeautifulSoup
 from made_up import design_of, numbers_of, runs_of
 from scipy import stats
+from shown_tables import missing_from_csvs
 
 from luciola import LuciolaError, load_runs
 from luciola.analysis.numbers import Numbers
@@ -299,3 +300,7 @@ def test_values_of_any_size_are_written_to_three_digits():
     values = [1e-12, 0.04567, 0.5, 12.34, 123.4, 999.7, 1.234e12]
     written = ["<1e-9", "4.57e-2", "0.500", "12.3", "123", "1.00e3", "1.23e12"]
     assert [magnitude(value, 1e-9) for value in values] == written
+
+
+def test_each_csv_holds_what_its_table_shows(out):
+    assert not missing_from_csvs((out / "report.html").read_text())

@@ -5,6 +5,7 @@ import shutil
 import numpy as np
 import pandas as pd
 import pytest
+from shown_tables import missing_from_csvs
 from sklearn import metrics
 from sklearn.cluster import KMeans
 
@@ -98,3 +99,8 @@ def test_only_the_indices_that_are_defined_are_given():
     assert not validity_indices(rows, none, np.arange(4))
     partly = validity_indices(rows, np.array([0, -1, 1, 1]), np.array([1, 0, 0, 0]))
     assert partly["mutual_information"] == pytest.approx(1)
+
+
+@pytest.mark.slow
+def test_each_csv_holds_what_its_table_shows(out):
+    assert not missing_from_csvs((out / "report.html").read_text())

@@ -51,7 +51,8 @@ def test_results_of_format_1_open_and_their_configuration_gives_them_again(copy_
     python(released, "-m", "luciola", "compare", "--config", "study.yaml", "--out", "out")
     assert (out / ".luciola/format-1/paper.tex").read_text() == "edited"
     assert stored <= set(out.glob("results/**/*"))
-    pd.testing.assert_frame_equal(pd.read_csv(out / "tables/cep.csv"), table, check_exact=True)
+    released_columns = pd.read_csv(out / "tables/cep.csv").iloc[:, : len(table.columns)]
+    pd.testing.assert_frame_equal(released_columns, table, check_exact=True)
     new = load_runs(out)
     pd.testing.assert_frame_equal(new, pd.read_csv(out / "runs.csv"))
     assert set(old) <= set(new)
@@ -91,7 +92,9 @@ def test_results_of_format_2_open_and_their_command_gives_them_again(command, ta
     for name, lines in before.items():
         now = (out / f"tables/{name}.csv").read_text().splitlines()
         # Format 2 was released with no cluster error.
-        assert [line for line in now if ",Error (%)," not in line] == lines.splitlines()
+        now = [line for line in now if ",Error (%)," not in line]
+        for line, released in zip(now, lines.splitlines(), strict=True):
+            assert f"{line},".startswith(f"{released},")  # new columns come last
     new = load_runs(out)
     pd.testing.assert_frame_equal(new, pd.read_csv(out / "runs.csv"))
     assert set(old["job"]).isdisjoint(new["job"])  # so they were all computed again

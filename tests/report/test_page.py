@@ -5,24 +5,18 @@ import os
 import re
 import shutil
 import subprocess
+from dataclasses import replace
 
 import pandas as pd
 import pytest
-from made_up import files_of, runs_of
+from made_up import page_of, runs_of
 from selenium import webdriver
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
-from luciola._util.paths import ROOT
-from luciola.analysis.design import Design
-from luciola.analysis.numbers import Numbers
-from luciola.datasets.preparation import DatasetInfo
-from luciola.methods import METHODS
-from luciola.report.plotting import RenderedFigure
+from luciola.report.document import Section
 from luciola.report.render import render
-from luciola.studies import all_studies
-from luciola.workflow.configuration.settings import defaults
-from luciola.workflow.report_contents import compose
+from luciola.report.table import Cell, Row, Table
 
 # On Ubuntu, only Google's own build is allowed the sandbox that it needs.
 BROWSER = shutil.which("google-chrome") or shutil.which("chromium")
@@ -33,30 +27,22 @@ pytestmark = [
         reason="needs Chrome or Chromium, chromedriver and pdftotext",
     ),
 ]
-PHONE, LAPTOP = (390, 844), (1366, 768)
+PHONE, LAPTOP = (390, 844), (1280, 720)
 
 
 @pytest.fixture(scope="module")
-def pages(tmp_path_factory):
-    """The main job's page, rebuilt from what is committed, and one with forty methods."""
-    files = [ROOT / "data/reported.csv", *ROOT.glob("data/extended/*.csv")]
-    numbers = Numbers({key: value for file in files for key, value in Numbers.read(file).items()})
-    classes = pd.read_csv(ROOT / "tables/efficiency_individual.csv", dtype=str).groupby("set")
-    sets = [
-        DatasetInfo(name, 0, 0, 0, 0, 0, list(classes.get_group(name)["class"]), "0" * 64)
-        for name in numbers.datasets("cep")
-    ]
-    design = Design(defaults(), [METHODS[name] for name in defaults()["methods"]], sets)
-    pictures = {
-        p.stem: RenderedFigure(p.stem, "", p.read_bytes(), b"") for p in ROOT.glob("figures/*.png")
-    }
-    names = {method.name: method.source for method in design.methods}
-    studies = list(all_studies().values())
-    document = compose(studies, pd.DataFrame(), numbers, design, pictures, names, [])
+def pages(main_job, tmp_path_factory):
+    """The main job's page, one with forty methods, and one with three columns of long labels."""
     folder = tmp_path_factory.mktemp("pages")
-    (folder / "main.html").write_text(render(document)["report.html"])
+    (folder / "main.html").write_text(main_job.files["report.html"])
     many = runs_of({f"method{n}": [10 + n, 11 + n] for n in range(40)})
-    (folder / "wide.html").write_text(files_of(many)["report.html"])
+    (folder / "wide.html").write_text(page_of(many))
+    stubs = ["customers_of_2024_final", "HarrisHawksOptimization (clipped)", "W" * 30]
+    table = Table(
+        "long", "", ["Set", "Method", "Class"], ["FA"] * 9, [Row(stubs, [Cell("12.34")] * 9)]
+    )
+    document = replace(main_job.document, sections=[Section("", [], [table])], appendix=[])
+    (folder / "labels.html").write_text(render(document)["report.html"])
     return folder
 
 
@@ -92,20 +78,44 @@ def box(page, element):
     return page.execute_script("return arguments[0].getBoundingClientRect()", element)
 
 
-def test_one_click_leads_from_each_verdict_to_its_evidence(show):
-    page, verdicts = show(), pd.read_csv(ROOT / "tables/verdicts.csv")
-    rows = page.find_elements(By.CSS_SELECTOR, "#table-verdicts tbody tr")
-    for row, table in zip(rows, verdicts["table"], strict=True):
-        links = row.find_elements(By.TAG_NAME, "a")
-        for link in links:
-            link.click()
-            caption = page.find_element(By.CSS_SELECTOR, ":target > figcaption")
-            assert 0 <= box(page, caption)["top"] < LAPTOP[1]
-            assert caption.text.startswith(re.search(r"Table \d+", link.text)[0] + ".")
-        assert page.current_url.endswith(f"#table-{table}")
+def test_each_link_within_the_page_lands_on_screen(show):
+    missed = show(PHONE).execute_script(
+        """return [...document.querySelectorAll('a[href^="#"]')].filter(link => {
+            link.click();
+            const top = document.querySelector(':target')?.getBoundingClientRect().top;
+            return !(top > -1 && top < innerHeight);
+        }).map(link => link.hash)"""
+    )
+    assert not missed
 
 
-def test_each_tables_latex_and_csv_come_from_the_page_alone(show, tmp_path):
+def test_one_click_leads_from_each_verdict_to_its_table_and_to_each_readings_row(show, main_job):
+    page = show()
+    landings = page.execute_script(
+        """return [...document.querySelectorAll('#table-verdicts tbody a')].map(link => {
+            link.click();
+            const parts = [...document.querySelector(':target').children];
+            const claim = link.closest('tr').querySelector('th').firstChild.data.trim();
+            return [claim, link.text, ...parts.slice(0, 2).map(part => part.innerText.trim())];
+        })"""
+    )
+    to_tables = [landing for landing in landings if landing[1].startswith("See ")]
+    assert len(to_tables) == len(main_job.tables["verdicts"].rows)
+    for _, text, caption, _ in to_tables:
+        assert caption.startswith(text.removeprefix("See "))
+    to_rows = [landing for landing in landings if landing not in to_tables]
+    assert len(to_rows) == len(main_job.tables["other_readings"].rows) > 16
+    for claim, reading, *row in to_rows:
+        assert row == [claim, reading]
+
+
+def test_the_means_link_to_their_intervals(show):
+    page = show()
+    page.find_element(By.ID, "table-cep").find_element(By.PARTIAL_LINK_TEXT, "intervals").click()
+    assert "95% intervals of the mean" in page.find_element(By.CSS_SELECTOR, ":target").text
+
+
+def test_each_tables_latex_and_csv_come_from_the_page_alone(show, main_job, tmp_path):
     page = show()
     allow = {"behavior": "allow", "downloadPath": str(tmp_path)}
     page.execute_cdp_cmd("Browser.setDownloadBehavior", allow)
@@ -113,14 +123,16 @@ def test_each_tables_latex_and_csv_come_from_the_page_alone(show, tmp_path):
         link.click()
     WebDriverWait(page, 20).until(lambda _: len([*tmp_path.glob("cep.???")]) == 2)
     for name in ("cep.tex", "cep.csv"):
-        assert (tmp_path / name).read_bytes() == (ROOT / "tables" / name).read_bytes()
+        assert (tmp_path / name).read_text() == main_job.files[f"tables/{name}"]
     offered = dict(
         page.execute_script(
             "return [...document.querySelectorAll('a[download]')].map(a => [a.download, a.href])"
         )
     )
-    for file in ROOT.glob("tables/*"):
-        assert base64.b64decode(offered[file.name].partition(",")[2]) == file.read_bytes(), file
+    for path, text in main_job.files.items():
+        if path.startswith("tables/"):
+            url = offered[path.removeprefix("tables/")]
+            assert base64.b64decode(url.partition(",")[2]).decode() == text, path
 
 
 @pytest.mark.parametrize("name", ["main", "wide"])
@@ -146,21 +158,66 @@ def test_printing_on_a4_keeps_every_cell(name, show, tmp_path):
     assert min(heights) > 8
 
 
-def test_on_a_phone_nothing_is_cut_and_the_first_column_stays(show):
-    page = show(PHONE)
-    assert page.execute_script("return document.documentElement.scrollWidth") <= PHONE[0]
-    assert not page.execute_script(
-        "return [...document.querySelectorAll('.prose, .prose *')]"
-        ".filter(e => e.getBoundingClientRect().right > innerWidth).length"
+@pytest.mark.parametrize("size", [PHONE, LAPTOP])
+@pytest.mark.parametrize("name", ["main", "wide"])
+def test_only_a_table_of_numbers_may_go_past_the_screen(name, size, show):
+    page = show(size, page=name)
+    outside = page.execute_script(
+        """const edge = document.documentElement.clientWidth;
+        return [...document.querySelectorAll('body *:not(.scroll *)')]
+            .filter(e => e.getBoundingClientRect().right > edge || (
+                !e.matches('.scroll') && e.clientWidth && e.scrollWidth > e.clientWidth + 1))
+            .map(e => e.outerHTML.slice(0, 80))"""
     )
-    scroller = page.find_element(By.CSS_SELECTOR, "#table-cep .scroll")
-    page.execute_script("arguments[0].scrollIntoView(); arguments[0].scrollLeft = 9999", scroller)
-    name, *_, last = scroller.find_elements(By.CSS_SELECTOR, "tbody tr:first-child > *")
-    assert scroller.get_property("scrollLeft") > 300
-    assert 0 <= box(page, name)["left"] < box(page, last)["left"] < box(page, last)["right"] <= 390
-    spot = box(page, name)
-    on_top = "return document.elementFromPoint(arguments[0] + 5, arguments[1] + 5).textContent"
-    assert page.execute_script(on_top, spot["left"], spot["top"]) == "balance"
+    assert not outside
+    assert not page.find_elements(By.CSS_SELECTOR, ".scroll img")
+
+
+def scrolling_tables(page):
+    return page.execute_script(
+        """return [...document.querySelectorAll('.scroll')]
+            .filter(e => e.scrollWidth > e.clientWidth).map(e => e.parentElement.id)"""
+    )
+
+
+def test_each_table_is_whole_on_a_laptop_and_the_first_on_a_phone(show):
+    assert not scrolling_tables(show(LAPTOP))
+    page = show(PHONE)
+    assert page.find_element(By.TAG_NAME, "figure").get_attribute("id") == "table-side_by_side"
+    assert "table-side_by_side" not in scrolling_tables(page)
+    assert "table-cep" in scrolling_tables(page)
+
+
+@pytest.mark.parametrize(("name", "size"), [("main", PHONE), ("wide", LAPTOP), ("labels", PHONE)])
+def test_a_table_shows_that_there_is_more_and_keeps_its_labels_to_the_end(name, size, show):
+    tables = show(size, page=name).execute_script(
+        """const isSeen = element => {
+            const box = element.getBoundingClientRect();
+            const y = Math.min(box.top + 4, innerHeight - 1);
+            return [box.left + 2, box.right - 2]
+                .every(x => element.contains(document.elementFromPoint(x, y)));
+        };
+        return [...document.querySelectorAll('.scroll')].map(scroller => {
+            scroller.scrollIntoView();
+            const sign = scroller.querySelector('.more');
+            const signAtFirst = isSeen(sign);
+            scroller.scrollLeft = scroller.scrollWidth;
+            const row = scroller.querySelector('tbody tr');
+            return {
+                name: scroller.parentElement.id,
+                hidden: scroller.scrollLeft,
+                signAtFirst,
+                signAtLast: isSeen(sign),
+                isReadable: [...row.querySelectorAll('th'), row.lastElementChild].every(isSeen),
+            };
+        })"""
+    )
+    assert any(table["hidden"] > 100 for table in tables)
+    for table in tables:
+        if not 0 < table["hidden"] < 14:  # there, only the blank margin is hidden
+            assert table["signAtFirst"] == bool(table["hidden"]), table
+        assert table["isReadable"], table
+        assert not table["signAtLast"], table
 
 
 def luminance(colour):
@@ -172,7 +229,8 @@ def luminance(colour):
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_all_text_has_contrast_in_both_themes(scheme, show):
     pairs = show(scheme=scheme).execute_script(
-        """return [...new Set([...document.querySelectorAll('body, body *')].map(element => {
+        """const elements = [...document.querySelectorAll('body, body :not(.more)')];
+        return [...new Set(elements.map(element => {
             let under = element;
             while (getComputedStyle(under).backgroundColor == 'rgba(0, 0, 0, 0)')
                 under = under.parentElement;
@@ -189,7 +247,9 @@ def test_the_first_screen_names_the_papers_and_defines_the_terms(size, show):
     page = show(size)
     elements = page.find_elements(By.CSS_SELECTOR, "header p, header dl > div")
     seen = " ".join(element.text for element in elements if box(page, element)["bottom"] < size[1])
-    assert all(text in seen for text in ("Senthilnath", "Pandit", "FA:", "CEP:", "Gap:", "Eq. 7:"))
+    assert all(
+        text in seen for text in ("Senthilnath", "Pandit", "FA is", "CEP:", "Gap:", "Eq. 7:")
+    )
 
 
 def test_the_main_text_is_short_and_says_what_was_dropped(show):

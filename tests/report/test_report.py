@@ -44,8 +44,9 @@ def test_names_stay_text_in_html(files):
     assert "<b>" not in files["report.html"]
 
 
-def test_the_page_needs_no_other_file(files):
-    assert set(re.findall(r'(?:src|href)="(#|data:|[^"]*)', files["report.html"])) == {"#", "data:"}
+def test_the_page_needs_no_other_file_and_links_to_the_runs(files):
+    places = set(re.findall(r'(?:src|href)="(#|data:|[^"]*)', files["report.html"]))
+    assert places == {"#", "data:", "runs.csv", "numbers.csv"}
 
 
 def test_names_stay_text_in_csv(files):
@@ -68,10 +69,9 @@ def test_names_stay_text_in_latex_and_figures(files, tmp_path):
     assert r"\$x\$" in files["tables/cep.tex"]
 
 
-def compile_article(body, folder):
-    (folder / "a.tex").write_text(
-        rf"\documentclass{{article}}\usepackage{{booktabs}}\begin{{document}}{body}\end{{document}}"
-    )
+def compile_article(body, folder, layout="onecolumn"):
+    preamble = rf"\documentclass[{layout}]{{article}}\usepackage{{booktabs}}"
+    (folder / "a.tex").write_text(rf"{preamble}\begin{{document}}{body}\end{{document}}")
     command = ["pdflatex", "-interaction=nonstopmode", "a.tex"]
     outcome = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
     assert outcome.returncode == 0, outcome.stdout
@@ -85,12 +85,34 @@ def test_every_character_compiles(tmp_path):
 
 
 @needs_tex
-def test_the_committed_tables_fit_a_plain_article(tmp_path):
-    tables = sorted(ROOT.glob("tables/*.tex"))
-    assert tables
-    body = "".join(rf"\input{{{table}}}\clearpage" for table in tables)
-    body += rf"\begin{{table}}\caption{{In a float}}\input{{{ROOT}/tables/gap.tex}}\end{{table}}"
-    assert "Overfull" not in compile_article(body, tmp_path)
+@pytest.mark.slow
+@pytest.mark.parametrize("layout", ["onecolumn", "twocolumn"])
+def test_each_of_the_main_jobs_tables_fits_where_its_file_says(layout, main_job, tmp_path):
+    places = {
+        latex.IN_A_COLUMN: r"\begin{table}\caption{Ours}%s\end{table}",
+        latex.ACROSS_THE_PAGE: r"\begin{table*}\caption{Ours}%s\end{table*}",
+        latex.WITH_NO_FLOAT: rf"\onecolumn %s\{layout}",
+    }
+    body, advice = "", {}
+    for name in main_job.tables:
+        write(tmp_path / f"{name}.tex", text := main_job.files[f"tables/{name}.tex"])
+        advice[name] = text.splitlines()[1].removeprefix("% ")
+        body += places[advice[name]] % rf"\input{{{name}.tex}}" + "\\clearpage\n"
+    assert not re.findall("Overfull.*|Float too large.*", compile_article(body, tmp_path, layout))
+    assert advice["side_by_side"] == latex.IN_A_COLUMN
+    assert {advice[name] for name in ("cep", "balanced_accuracy", "macro_f1", "weka")} == {
+        latex.ACROSS_THE_PAGE
+    }
+
+
+@needs_tex
+@pytest.mark.slow
+def test_the_main_jobs_paper_has_a_target_for_each_link(main_job, tmp_path):
+    shutil.copytree(ROOT / "figures", tmp_path / "figures")
+    write(tmp_path / "paper.tex", main_job.files["paper.tex"])
+    compile_paper(OutputFolder(tmp_path))
+    assert r"\hyperlink{row-other-readings-3}" in main_job.files["paper.tex"]
+    assert not re.findall("Overfull.*|.*has been referenced", (tmp_path / "paper.log").read_text())
 
 
 @pytest.mark.slow

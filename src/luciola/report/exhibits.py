@@ -46,6 +46,12 @@ def marked_cell(
     return Cell(text, small, bool(numbers[*key, "bold"]), values)
 
 
+def marked_row(stub: str, cells: list[Cell], *, is_summary: bool = False) -> Row:
+    """Return a row of `marked_cell`s. In the CSV, its "clear lead" is 1 if one has the ‡."""
+    is_clear = any(cell.text.startswith(CLEAR) for cell in cells)
+    return Row([stub], cells, is_summary, values={"clear lead": int(is_clear)})
+
+
 @dataclass(frozen=True)
 class ComparisonTable:
     """Methods side by side on one measure, split for split, with a row for each set."""
@@ -66,7 +72,7 @@ class ComparisonTable:
     splits: str = ""
     """The configuration key of its splits, where they are not the study's."""
     with_intervals: bool = False
-    """Whether to compute each mean's 95% interval too, for another table to show."""
+    """Whether to compute each mean's 95% interval too, for the table NAME_intervals to show."""
     with_baseline: bool = False
     """Whether to show, unranked, what the study has computed for the majority class."""
     tolerance: float = 0.0
@@ -108,10 +114,12 @@ class ComparisonTable:
 
         def row(stub: str, dataset: str, statistic: str = "mean") -> Row:
             cells = [cell(dataset, method, statistic) for method in methods]
-            if has_baseline:
+            if has_baseline and statistic == "mean":
                 value = numbers[BASELINE, dataset, ALL, self.measure.name]
-                cells.append(Cell(f"{value:.2f}") if statistic == "mean" else Cell())
-            return Row([stub], cells, dataset == ALL)
+                cells.append(Cell(f"{value:.2f}", values={f"{BASELINE} mean": value}))
+            elif has_baseline:
+                cells.append(Cell())
+            return marked_row(stub, cells, is_summary=dataset == ALL)
 
         rows = [row(dataset, dataset) for dataset in datasets]
         splits = design.count(self.splits) if self.splits else design.splits
@@ -129,7 +137,8 @@ class ComparisonTable:
             columns.append(label(BASELINE))
             note += ". Majority class always answers the commonest class, and is not ranked"
         note = with_footnotes(f"{note}.", methods)
-        return Table(self.name, self.title, ["Set"], columns, rows, note)
+        see_also = {"95% intervals": f"{self.name}_intervals"} if self.with_intervals else {}
+        return Table(self.name, self.title, ["Set"], columns, rows, note, see_also=see_also)
 
     def mean(self, numbers: Numbers, method: str) -> float:
         """Return the method's mean over all the sets."""
@@ -153,7 +162,8 @@ class ComparisonTable:
             key = self.name, ALL, method
             mean, rank = numbers[*key, "mean"], numbers[*key, "rank"]
             cells = [marked_cell(numbers, key, f"{mean:.2f}", mean=mean)]
-            rows.append(Row([label(method)], [*cells, Cell(f"{rank:.2f}", values={"rank": rank})]))
+            cells.append(Cell(f"{rank:.2f}", values={"rank": rank}))
+            rows.append(marked_row(label(method), cells))
         is_clear = any(numbers[self.name, ALL, method, "clear"] for method in methods)
         note = (
             f"Over {counted(sets, 'set')}, with {design.splits_in_words()} of each. Rank 1 "
@@ -233,4 +243,4 @@ def median_rows(
         return marked_cell(numbers, (table, dataset, method), format_value(median), **values)
 
     methods = methods or numbers.methods(table)
-    return [Row([name], [cell(name, m) for m in methods]) for name in numbers.datasets(table)]
+    return [marked_row(name, [cell(name, m) for m in methods]) for name in numbers.datasets(table)]

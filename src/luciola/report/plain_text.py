@@ -28,7 +28,8 @@ def to_markdown(table: Table) -> str:
         text = cell.text.replace("*", r"\*")
         if cell.bold:
             text = f"**{text}**"
-        return f"{text} {cell.small}".strip()
+        small = f"({cell.small})" if table.is_stacked and cell.small else cell.small
+        return f"{text} {small}".strip()
 
     rows = [list(map(cell, [*map(Cell, row.stubs), *row.cells])) for row in table.rows]
     header = [*table.stubs, *table.columns]

@@ -1,18 +1,22 @@
-"""The tables of the verdicts, and of what the other readings make of them."""
+"""The verdicts: their tables, what the other readings make of them, and their sections."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
-from luciola.analysis.claims import JudgedClaim, Judgement
-from luciola.report.table import Cell, Row, Table, by_file
-from luciola.report.wording import with_footnotes
+from luciola.analysis.claims import JudgedClaim, Judgement, Verdict
+from luciola.report.claims.across_sets import JudgementOnGains
+from luciola.report.document import Section
+from luciola.report.table import Cell, Link, Row, Table
+from luciola.report.wording import listed, with_footnotes
 
 VERDICTS = "verdicts"
 OTHER_READINGS = "other_readings"
 PROVISIONAL = "provisional"
-_GAINS = (
-    "A gain is how much better the method is than the rival, in points, as a mean over the sets, "
-    "with its 95% interval, the sets won/tied/lost, and Wilcoxon's p after Holm's correction."
-)
+_SAME = "Same"
+_MEANINGS = {
+    Verdict.UNDECIDED: "undecided where the data cannot tell",
+    PROVISIONAL: "provisional where it rests on a recalled figure",
+}
 
 
 def verdict_of(judgement: Judgement) -> str:
@@ -20,36 +24,62 @@ def verdict_of(judgement: Judgement) -> str:
     return PROVISIONAL if judgement.is_provisional else str(judgement.verdict)
 
 
+def verdicts_section(claims: Sequence[JudgedClaim]) -> Section:
+    """Build the main text's section of verdicts: their tally, and their table."""
+    tally = Counter(verdict_of(judged.judgement) for judged in claims)
+    outcomes = listed(f"{count} {verdict}" for verdict, count in tally.most_common())
+    sentences = [f"Each verdict follows by a rule in the appendix: {outcomes}."]
+    shown = set(map(verdict_of, _all_judgements(claims)))
+    if meanings := [meaning for verdict, meaning in _MEANINGS.items() if verdict in shown]:
+        sentences.append(f"A claim is {', and '.join(meanings)}.")
+    if any(judged.others for judged in claims):
+        sentences.append("Another reading is the same test with one of our choices changed.")
+    return Section("Verdicts", [" ".join(sentences)], [verdicts_table(claims)])
+
+
+def rules_section(claims: Sequence[JudgedClaim]) -> Section:
+    """Build the appendix's section on the verdicts: each rule once, and any other readings."""
+    rules = list(dict.fromkeys(judged.claim.rule for judged in claims))
+    readings = other_readings_table(claims)
+    if readings.rows:
+        return Section("Rules and other readings", rules, [readings])
+    return Section("Rules", rules, [])
+
+
 def verdicts_table(claims: Sequence[JudgedClaim]) -> Table:
     """Return the report's table of claims, each with its verdict and evidence."""
     rows = []
+    first_reading = 0  # the row of `other_readings_table` at which this claim's readings start
     for judged in claims:
         judgement = judged.judgement
         source = judged.claim.source
-        readings = _reading_links(judged)
-        lines = [_if_recalled(judgement), _count_of_changes(judged), *readings]
-        see = f"See {by_file(judgement.table)}."
+        readings = _readings_by_outcome(judged)
+        lines = [_if_recalled(judgement), _count_of_changes(judged)]
+        lines += [f"{outcome}: {'; '.join(names)}." for outcome, names in readings.items()]
+        links = {
+            reading: Link(OTHER_READINGS, row)
+            for row, reading in enumerate(judged.others, start=first_reading)
+        }
+        first_reading += len(judged.others)
         facts = {"evidence": _in_one_line(judgement), "whose": str(source)}
         facts |= {"tested": judgement.tested, "table": judgement.table}
+        facts["other readings"] = _readings_in_brief(judged)
+        facts["same under"] = "; ".join(readings.get(_SAME, []))
         cells = [
             Cell(
                 verdict_of(judgement),
                 "\n".join(filter(None, lines)),
                 bold=True,
                 values={"verdict": verdict_of(judgement)},
-                links=readings,
+                links=links,
             ),
-            Cell(
-                f"{judgement.evidence}\n{see}",
-                values=facts | {"other readings": _readings_in_brief(judged)},
-                links={see: judgement.table},
-            ),
+            Cell(judgement.evidence, values=facts, see=judgement.table),
         ]
         rows.append(
             Row([judgement.claim], cells, note=f"{source.capitalize()}. {judgement.tested}")
         )
-    columns = ["Verdict, and other readings", "Evidence"]
-    note = _with_footnotes(_GAINS, claims)
+    columns = ["Verdict, and other readings" if first_reading else "Verdict", "Evidence"]
+    note = _with_footnotes(_legend([judged.judgement for judged in claims]), claims)
     return Table(VERDICTS, "Which claims hold", ["Claim"], columns, rows, note, [0.29, 0.31, 0.4])
 
 
@@ -58,22 +88,21 @@ def other_readings_table(claims: Sequence[JudgedClaim]) -> Table:
     rows = []
     for judged in claims:
         for reading, other in judged.others.items():
-            see = f"See {by_file(other.table)}."
+            verdict = verdict_of(other)
             facts = {"evidence": _in_one_line(other), "tested": other.tested}
+            is_shown = not isinstance(other, JudgementOnGains) or other.is_in_table
             cells = [
                 Cell(reading, values={"reading": reading}),
+                Cell(verdict, _if_recalled(other), bold=True, values={"verdict": verdict}),
                 Cell(
-                    verdict_of(other),
-                    _if_recalled(other),
-                    True,
-                    values={"verdict": verdict_of(other)},
+                    other.evidence, other.tested, values=facts, see=other.table if is_shown else ""
                 ),
-                Cell(f"{other.evidence}\n{see}", other.tested, False, facts, {see: other.table}),
             ]
             rows.append(Row([judged.judgement.claim], cells))
     title = "Each claim under the other readings"
     columns = ["Reading", "Verdict", "Evidence"]
-    note = _with_footnotes(_GAINS, claims)
+    reread = [judged for judged in claims if judged.others]
+    note = _with_footnotes(_legend(list(_all_judgements(reread))), reread)
     return Table(OTHER_READINGS, title, ["Claim"], columns, rows, note, [0.2, 0.18, 0.16, 0.46])
 
 
@@ -123,20 +152,13 @@ def _count_of_changes(judged: JudgedClaim) -> str:
     return f"The same under all {total} other readings."
 
 
-def _reading_links(judged: JudgedClaim) -> dict[str, str]:
-    """Return lines that list the other readings by verdict, each with the table that it cites.
-
-    There is a line for each verdict and table that differ, and one for all the readings that agree.
-    """
-    groups: dict[tuple[str, str], list[str]] = {}
+def _readings_by_outcome(judged: JudgedClaim) -> dict[str, list[str]]:
+    """Return the other readings under each verdict that differs, and last those under "Same"."""
+    groups: dict[str, list[str]] = {}
     changed = _changed_readings(judged)
     for reading, other in (changed | dict(judged.others)).items():
-        group = (_outcome(other), other.table) if reading in changed else ("Same", OTHER_READINGS)
-        groups.setdefault(group, []).append(reading)
-    return {
-        f"{verdict}: {'; '.join(readings)} ({by_file(table)})": table
-        for (verdict, table), readings in groups.items()
-    }
+        groups.setdefault(_outcome(other) if reading in changed else _SAME, []).append(reading)
+    return groups
 
 
 def _outcome(judgement: Judgement) -> str:
@@ -145,16 +167,27 @@ def _outcome(judgement: Judgement) -> str:
 
 
 def _readings_in_brief(judged: JudgedClaim) -> str:
-    groups: dict[str, list[str]] = {}
-    for reading, other in _changed_readings(judged).items():
-        groups.setdefault(_outcome(other), []).append(reading)
+    groups = _readings_by_outcome(judged)
+    groups.pop(_SAME, None)
     changes = [f"{verdict}: {'; '.join(readings)}." for verdict, readings in groups.items()]
     if len(judged.others) == 1 and not changes:
         return f"The same with {next(iter(judged.others))}."
     return " ".join([_count_of_changes(judged), *changes]).strip()
 
 
+def _all_judgements(claims: Sequence[JudgedClaim]) -> Iterator[Judgement]:
+    for judged in claims:
+        yield judged.judgement
+        yield from judged.others.values()
+
+
+def _legend(judgements: Sequence[Judgement]) -> str:
+    """Say how to read a gain, if any of the judgements gives one."""
+    on_gains = [judgement for judgement in judgements if isinstance(judgement, JudgementOnGains)]
+    return max(on_gains, key=lambda judgement: judgement.sets).legend if on_gains else ""
+
+
 def _with_footnotes(text: str, claims: Sequence[JudgedClaim]) -> str:
-    judgements = [f for judged in claims for f in (judged.judgement, *judged.others.values())]
+    judgements = list(_all_judgements(claims))
     methods = [method for judgement in judgements for method in judgement.methods]
     return with_footnotes(text, methods, recalled=any(f.is_recalled for f in judgements))

@@ -75,6 +75,8 @@ class Study:
     main_text: Sequence[str] | None = None
     """The exhibits that go with its prose in the report's main text, as tables/NAME or
     figures/NAME. The others go in the appendix; by default the whole study does."""
+    lead: Sequence[str] = ()
+    """The exhibits that open the report, ahead of the verdicts, named in the same way."""
     compute: Callable[[Numbers, pd.DataFrame, Design], None] = lambda numbers, runs, design: None
     """Adds any numbers that none of its tables does, from its runs."""
     prose: Callable[[Numbers, Design], Iterable[str]] = lambda numbers, design: ()
@@ -155,10 +157,10 @@ class Study:
 
     def design_for(self, design: Design) -> Design:
         """Return the design as this study sees it, with its own settings and splits."""
+        design = replace(design, settings=design.settings | self.setting_overrides)
         if not self.experiments:
             return design
         first = self.experiments[0]
-        design = replace(design, settings=design.settings | self.setting_overrides)
         return replace(
             design, splits=design.count(first.splits), study_resampling=first.task.resampling
         )

@@ -138,7 +138,7 @@ def prose(numbers: Numbers, design: Design) -> Iterator[str]:
         yield (
             f"With {budgets} evaluations, FA solves {ours} sets. The textbook FA solves {plain}: "
             "its random step never shrinks, and with many inputs its attraction fades to nothing. "
-            "It is untuned, so its readings say less of FA than the others do."
+            "It is untuned, so its readings say less of FA than the others do. See tables/budget."
         )
 
 
@@ -154,7 +154,7 @@ STUDY = Study(
         Experiment(TASKS[5], with_textbook, "few_splits", budget_times=5),
     ],
     exhibits=[CustomTable("budget", budget_table, compute), CustomTable("budget_gap", gaps_table)],
-    main_text=["tables/budget"],
+    main_text=[],
     prose=prose,
     claims=other_readings,
     in_compare=False,

@@ -39,11 +39,11 @@ def table(numbers: Numbers, design: Design) -> Table:
             values = {m: numbers[NAME, dataset, m, statistic] for m in methods}
             cells = [Cell(_format_value(value), values={m: value}) for m, value in values.items()]
             rows.append(Row([dataset, column, classes[dataset][int(kind)]], cells))
-    note = (
-        f"Each class's centroid, from the first {design.resampling.unit}'s training rows. A level "
-        "of a nominal column has a weight from 0 to 1; for the class mean, that is the share of "
-        "the class's rows that have the level."
-    )
+    note = f"Each class's centroid, from the first {design.resampling.unit}'s training rows."
+    if any(info.nominal_columns for info in design.datasets):
+        note += " A level of a nominal column has a weight from 0 to 1."
+        if "mean" in methods:
+            note += " For the class mean, that is the share of the class's rows that have it."
     if any(info.inputs > MOST_ROWS // len(info.classes) for info in design.datasets):
         note += f" A set is cut off at {MOST_ROWS} rows; in Python, inverse_transform gives all."
     title = "The centroids, in the data's own units"

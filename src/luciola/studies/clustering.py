@@ -166,18 +166,29 @@ def results_table(numbers: Numbers, design: Design) -> Table:
         for index, (statistic, heading) in enumerate(_STATISTICS.items())
         if numbers.get(TABLE, dataset, methods[0], statistic) is not None
     ]
+    effort = f"A run of k-means or Cooper's method is the best of {CLUSTERING_STARTS} starts"
+    if set(methods) - set(CLASSIC):
+        effort += f", and an optimizer has {counted(design.evaluations(), 'evaluation')}"
     note = (
         f"The {_sum_in_words(design)} from each row to its nearest centre, over "
-        f"{counted(design.splits, 'run')}; the least mean is bold. An optimizer has "
-        f"{counted(design.evaluations(), 'evaluation')}, and a run of k-means or Cooper's method "
-        f"is the best of {CLUSTERING_STARTS} starts. The gap is to the best known value, and a run "
-        f"got there if its gap is {REACHED:g} or less. ARI is the adjusted Rand index against the "
-        "classes, if there are any: 1 is full agreement, and 0 is chance. The error is the share "
-        "of rows in the wrong class, with clusters matched to classes one to one."
+        f"{counted(design.splits, 'run')}; the least mean is bold. {effort}. The gap is to the "
+        f"best known value, and a run got there if its gap is {REACHED:g} or less."
     )
+    if _has_classes(numbers):
+        note += (
+            " ARI is the adjusted Rand index against the classes: 1 is full agreement, and 0 is "
+            "chance. The error is the share of rows in the wrong class, with clusters matched to "
+            "classes one to one."
+        )
     columns = list(map(label, methods))
     note = with_footnotes(note, methods)
     return Table(TABLE, "Clustering without labels", ["Set", "Statistic"], columns, rows, note)
+
+
+def _has_classes(numbers: Numbers) -> bool:
+    """Whether any of the clustered sets has classes, with which its clusters were compared."""
+    sets = numbers.datasets(BOUNDS)
+    return any(numbers.get(BOUNDS, name, ALL, "adjusted_rand") is not None for name in sets)
 
 
 def bounds_table(numbers: Numbers, design: Design) -> Table:
@@ -187,9 +198,13 @@ def bounds_table(numbers: Numbers, design: Design) -> Table:
         "best": sum_in_full,
         "lower": sum_in_full,
         "proved_gap": lambda gap: f"{100 * gap:.3g}%",
-        "adjusted_rand": "{:.3f}".format,
-        "cluster_error": "{:.2f}".format,
     }
+    columns = ["Rows", "Clusters", "Best known", "Proved floor", "Proved gap"]
+    on_classes = ""
+    if _has_classes(numbers):
+        formats |= {"adjusted_rand": "{:.3f}".format, "cluster_error": "{:.2f}".format}
+        columns += ["ARI", "Error (%)"]
+        on_classes = " ARI and error are those of the best known centres."
     rows = []
     for dataset in numbers.datasets(BOUNDS):
         values = {name: numbers.get(BOUNDS, dataset, ALL, name) for name in formats}
@@ -201,12 +216,10 @@ def bounds_table(numbers: Numbers, design: Design) -> Table:
     note = (
         f"No centres have a {_sum_in_words(design)} under the proved floor. The rows are those "
         "with no missing number, and the columns the numeric ones, with "
-        f"{scaling.replace('none', 'no')} scaling. ARI and error are those of the best known "
-        "centres."
+        f"{scaling.replace('none', 'no')} scaling.{on_classes}"
     )
     if "iris-corrected" in numbers.datasets(BOUNDS):
         note += " iris is UCI's; iris-corrected is scikit-learn's, which differs in two rows."
-    columns = ["Rows", "Clusters", "Best known", "Proved floor", "Proved gap", "ARI", "Error (%)"]
     title = f"The least {_sum_in_words(design)}, bracketed"
     return Table(BOUNDS, title, ["Data set"], columns, rows, note)
 
@@ -273,9 +286,10 @@ def prose(numbers: Numbers, design: Design) -> Iterator[str]:
             "k-means minimises squared distances instead, and Cooper's method is its counterpart "
             "for this sum."
         )
+    problem = "That is not Eq. 7, and is" if design.is_main_job else "That is"
     yield (
         f"Without labels, the task is to place k centres so that the {_sum_in_words(design)} from "
-        "each row to its nearest centre is least. That is not Eq. 7, and is not convex, so we "
+        f"each row to its nearest centre is least. {problem} not convex, so we "
         f"bracket its minimum with a proof. {classic} The share of runs that reach the best known "
         "value: "
         f"{listed(f'{label(m)} {shares[m]:.0f}%' for m in ranked)}."

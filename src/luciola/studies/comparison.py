@@ -20,6 +20,7 @@ from luciola.report.exhibits import BASELINE, CaptionedFigure, ComparisonTable, 
 from luciola.report.table import Cell, Row, Table
 from luciola.report.wording import counted, label, listed, p_value, too_few, with_footnotes
 from luciola.studies import Experiment, Study, every_method
+from luciola.studies._side_by_side import SIDE_BY_SIDE, interval_of, side_by_side_table
 
 CEP_TABLE, *OTHER_TABLES = (
     ComparisonTable(m.name, m, f"{m.title} (%)", with_intervals=m == CEP, with_baseline=True)
@@ -59,10 +60,7 @@ def intervals_table(numbers: Numbers, design: Design) -> Table:
     methods = numbers.methods(design.metric.name)
 
     def cell(dataset: str, method: str) -> Cell:
-        low, high = (
-            max(0.0, min(100.0, numbers[design.metric.name, dataset, method, end]))
-            for end in ("low", "high")
-        )
+        low, high = interval_of(numbers, design, dataset, method)
         values = {f"{method} low": low, f"{method} high": high}
         return Cell(f"{low:.1f}\N{EN DASH}{high:.1f}", values=values)
 
@@ -75,7 +73,13 @@ def intervals_table(numbers: Numbers, design: Design) -> Table:
     name = f"{design.metric.name}_intervals"
     columns = [label(method) for method in methods]
     title = f"95% intervals of the mean {design.metric.word} (%)"
-    return Table(name, title, ["Set"], columns, rows, with_footnotes(note, methods))
+    note = with_footnotes(note, methods)
+    see_also = {"The means": design.metric.name}
+    return Table(name, title, ["Set"], columns, rows, note, see_also=see_also)
+
+
+def lead_table(numbers: Numbers, design: Design) -> Table:
+    return side_by_side_table(numbers, design, HYBRID_BEATS_CENTROIDS)
 
 
 def pairwise_table(numbers: Numbers, design: Design) -> Table:
@@ -170,16 +174,19 @@ def critical_difference_figure(
 
 
 def means_figure(runs: pd.DataFrame, numbers: Numbers, design: Design) -> CaptionedFigure | None:
-    """Draw the mean on each set of the methods that the main claims name, and of the user's."""
-    named = {name for claim in CLAIMS for name in (claim.method, *claim.rivals)} - {"abc", "srfa"}
-    named |= {method.name for method in design.methods if method.from_user}
-    methods = [method for method in numbers.methods(design.metric.name) if method in named]
+    """Draw each method's mean on each set. The main job draws only the hybrid and its rivals."""
+    methods = numbers.methods(design.metric.name)
+    if design.is_main_job:
+        named = {"hybrid", *HYBRID_BEATS_CENTROIDS.rivals, *HYBRID_BEATS_USUAL.rivals}
+        named |= {method.name for method in design.methods if method.from_user}
+        methods = [method for method in methods if method in named]
     if not methods:
         return None
     datasets = numbers.datasets(design.metric.name)
     if len(datasets) > 1:
         datasets.append(ALL)
-    figure = plotting.new_figure(1.0 + 0.3 * len(datasets))
+    band = min(max(len(methods), 6), 12) / 20  # inches for each set
+    figure = plotting.new_figure(1.0 + band * len(datasets))
     panel = figure.subplots()
     lines = np.arange(len(datasets))
     for line in lines[::2]:
@@ -334,16 +341,19 @@ STUDY = Study(
         CustomTable("cep_intervals", intervals_table),
         *OTHER_TABLES,
         CustomTable("baseline", baseline_table, compute_baseline),
+        CustomTable(SIDE_BY_SIDE, lead_table),
     ],
     compute=compute,
     cautions=cautions,
+    lead=[f"tables/{SIDE_BY_SIDE}"],
     main_text=["tables/cep", "figures/cep"],
     prose=prose,
     claims=claims,
     readme={
+        SIDE_BY_SIDE: lead_table,
         "headline": lambda numbers, design: CEP_TABLE.with_metric(design.metric).ranking_table(
             "headline", "", numbers, design
-        )
+        ),
     },
     is_side_study=False,
     follows_metric=True,

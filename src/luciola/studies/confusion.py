@@ -59,7 +59,7 @@ def table(numbers: Numbers, design: Design) -> Table:
 
 
 def prose(numbers: Numbers, design: Design) -> Iterator[str]:
-    yield "The appendix has each method's confusion matrix."
+    yield f"Each method's confusion matrix is in tables/{NAME}."
     for info in design.datasets:
         if info.name not in numbers.datasets(NAME):
             continue

@@ -79,12 +79,12 @@ def gap_cep_table(numbers: Numbers, design: Design) -> Table:
     note = (
         "A run's CEP less the exact optimum's on the same split, in points, as a mean over all the "
         "optimizers' runs with such a gap; their number is in brackets. A positive rank "
-        "correlation means that runs which optimize worse also classify worse; it leaves out "
-        "random search."
+        "correlation means that runs which optimize worse also classify worse"
     )
+    note += "; it leaves out random search." if design.has("random") else "."
     columns = [*(f"Gap {band}" for band in GAP_BANDS), "Spearman"]
     title = "Does optimizing Eq. 7 better classify better?"
-    return Table("gap_cep", title, ["Set"], columns, rows, with_footnotes(note, []))
+    return Table("gap_cep", title, ["Set"], columns, rows, note)
 
 
 def gap_against_cep(

@@ -91,7 +91,10 @@ def other_readings(design: Design) -> Iterator[Claim]:
 
 
 def prose(numbers: Numbers, design: Design) -> Iterator[str]:
-    yield "The thesis allows any base learner, so we also built the hybrid from one family alone."
+    yield (
+        "The thesis allows any base learner, so we also built the hybrid from one family alone "
+        "(tables/learners)."
+    )
 
 
 STUDY = Study(
@@ -112,7 +115,7 @@ STUDY = Study(
         Experiment(MAIN, among("hybrid", *RIVALS)),
     ],
     exhibits=[CustomTable("learners", families_table, compute), *TABLES.values()],
-    main_text=["tables/learners"],
+    main_text=[],
     prose=prose,
     claims=other_readings,
     is_extended=True,

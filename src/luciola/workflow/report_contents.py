@@ -9,27 +9,24 @@ from luciola.analysis.claims import JudgedClaim, Judgement
 from luciola.analysis.design import Design
 from luciola.analysis.numbers import Numbers
 from luciola.report import plotting
-from luciola.report.document import (
-    Document,
-    Section,
-    provenance_section,
-    rules_section,
-    verdicts_section,
-)
+from luciola.report.document import Document, Section
 from luciola.report.exhibits import Plot, path_of
 from luciola.report.introduction import introduction
 from luciola.report.latex import to_latex
 from luciola.report.plain_text import to_markdown
+from luciola.report.provenance import PROVENANCE, Sources, provenance_section
 from luciola.report.table import Table
 from luciola.report.verdicts import (
     VERDICTS,
     other_readings_table,
+    rules_section,
     verdicts_for_readme,
+    verdicts_section,
     verdicts_table,
 )
 from luciola.studies import Study
 
-_QUOTED = "(These are the reported numbers of the extended job, which this run did not repeat.)"
+_QUOTED = "(Quoted from the extended job, which this run did not repeat.)"
 
 
 def judged_claims(studies: Iterable[Study], numbers: Numbers, design: Design) -> list[JudgedClaim]:
@@ -137,9 +134,8 @@ def compose(
     numbers: Numbers,
     design: Design,
     pictures: Mapping[str, plotting.RenderedFigure],
-    definitions: Mapping[str, str],
+    sources: Sources,
     failures: Sequence[str],
-    quoted: Collection[str] = (),
 ) -> Document:
     """Put the studies' prose, exhibits and verdicts together as the report's outline.
 
@@ -155,14 +151,12 @@ def compose(
         What was run.
     pictures
         Their drawn figures, by name.
-    definitions
-        For each method's name, the call that builds it.
+    sources
+        The methods and sets behind the numbers, and which studies are quoted.
     failures
         A line for each method that failed, shown as a warning.
-    quoted
-        The names of the studies whose numbers were read from data/extended/, not computed.
     """
-    main_text, appendix = _study_sections(studies, numbers, design, pictures, quoted)
+    lead, main_text, appendix = _study_sections(studies, numbers, design, pictures, sources.quoted)
     claims = judged_claims(studies, numbers, design)
     if claims:
         if design.proposed:  # its results section comes first
@@ -173,13 +167,18 @@ def compose(
             position = len(main_text)
         main_text.insert(position, verdicts_section(claims))
         appendix.insert(0, rules_section(claims))
-    appendix.append(provenance_section(runs, design, definitions))
+    provenance = provenance_section(runs, design, sources)
+    for section in [section for section in appendix if section.title == PROVENANCE]:
+        appendix.remove(section)
+        provenance.paragraphs.extend(section.paragraphs)
+        provenance.exhibits.extend(section.exhibits)
+    appendix.append(provenance)
 
     warnings = [f"Not in this report: {cause}" for cause in design.missing.values()]
     warnings += cautions(studies, numbers, design)
     warnings += failures
     head = introduction(design, set(runs["method"]), set(runs["experiment"]))
-    return Document(head.title, warnings, main_text, appendix, head.terms, head.opening)
+    return Document(head.title, warnings, lead + main_text, appendix, head.terms, head.opening)
 
 
 def _study_sections(
@@ -188,8 +187,9 @@ def _study_sections(
     design: Design,
     pictures: Mapping[str, plotting.RenderedFigure],
     quoted: Collection[str],
-) -> tuple[list[Section], list[Section]]:
-    """Sort the studies' prose and exhibits into the main text's sections and the appendix's."""
+) -> tuple[list[Section], list[Section], list[Section]]:
+    """Sort the studies' prose and exhibits into sections: the lead, the main text, the appendix."""
+    lead = Section("Headline results", [], [])
     main_text: dict[str, Section] = {}
     appendix: dict[str, Section] = {}
 
@@ -209,8 +209,11 @@ def _study_sections(
                 paragraphs.append(_QUOTED)
         section_for(study, study.main_text is not None).paragraphs.extend(paragraphs)
         for path, exhibit in exhibits.items():
-            section_for(study, path in (study.main_text or ())).exhibits.append(exhibit)
-    return list(main_text.values()), list(appendix.values())
+            if path in study.lead:
+                lead.exhibits.append(exhibit)
+            else:
+                section_for(study, path in (study.main_text or ())).exhibits.append(exhibit)
+    return [lead] if lead.exhibits else [], list(main_text.values()), list(appendix.values())
 
 
 def _finished_exhibits(

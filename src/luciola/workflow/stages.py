@@ -13,7 +13,7 @@ from luciola.analysis.design import ALL, Design
 from luciola.analysis.measures import with_measures
 from luciola.analysis.numbers import Numbers
 from luciola.errors import LuciolaError
-from luciola.experiments.method_loading import definition, make_classifier
+from luciola.experiments.method_loading import make_classifier
 from luciola.experiments.own_labels import require_known_classes
 from luciola.experiments.runner import FORMAT
 from luciola.report.pdf import compile_paper, has_pdflatex
@@ -31,6 +31,7 @@ from luciola.workflow import clusters_file, receipts, report_contents
 from luciola.workflow.code_hash import SourceCode
 from luciola.workflow.extended_sample import add_sample
 from luciola.workflow.plan import PAPER, PLAN, REPORT, SETUP, Plan
+from luciola.workflow.report_sources import method_definitions, sources_of
 from luciola.workflow.runs import failures, read_runs
 from luciola.workflow.runs_csv import runs_csv
 
@@ -175,7 +176,7 @@ def _describe_plan(plan: Plan) -> StageResult:
     """Make plan.json, which lists the settings, sets, methods and jobs."""
     design = plan.design(PLAN)
     _require_usable_sets(plan, design)
-    definitions = {m.name: definition(m, design.count(m.budget)) for m in plan.methods}
+    definitions = method_definitions(plan.studies, design)
     methods = [
         {
             "name": method.name,
@@ -269,8 +270,9 @@ def _write_report(plan: Plan) -> StageResult:
             png, pdf = exhibits[f"figures/{name}.png"], exhibits[f"figures/{name}.pdf"]
             figures[name] = RenderedFigure(name, caption, png, pdf)
     definitions = receipts.read(plan.stages[PLAN].receipt)["definitions"]
+    sources = sources_of(studies, numbers, design, definitions, set(runs["method"]), plan.quoted)
     document = report_contents.compose(
-        studies, runs, numbers, design, figures, definitions, failure_lines(plan), plan.quoted
+        studies, runs, numbers, design, figures, sources, failure_lines(plan)
     )
     clusters = clusters_file.contents(plan, runs)
     links = {f"Each row's cluster ({name})": name for name in clusters}

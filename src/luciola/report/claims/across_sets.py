@@ -14,6 +14,28 @@ from luciola.analysis.numbers import Numbers
 from luciola.report.exhibits import ComparisonTable
 from luciola.report.wording import counted, label, listed, p_value, signed, too_few
 
+_GAIN = "A gain is how much better the method is than the rival, in points"
+_OVER_SETS = (
+    "as a mean over the sets, with its 95% interval, the sets won/tied/lost, and Wilcoxon's p "
+    "after Holm's correction"
+)
+
+
+@dataclass(frozen=True)
+class JudgementOnGains(Judgement):
+    """A judgement whose evidence is a gain over each rival."""
+
+    _: KW_ONLY
+    sets: int
+    """The number of sets that the gains are over."""
+    is_in_table: bool
+    """Whether its `table` shows the method and every rival, which another study may have run."""
+
+    @property
+    def legend(self) -> str:
+        """The sentence that says how to read its evidence."""
+        return f"{_GAIN}, {_OVER_SETS}." if self.sets > 1 else f"{_GAIN}."
+
 
 @dataclass(frozen=True)
 class BetterAcrossSets(Claim):
@@ -67,13 +89,15 @@ class BetterAcrossSets(Claim):
             f"Mean {word} on {counted(sets, 'set')}, "
             f"{design.splits_in_words(splits)} of each. {self.conditions.format(**design.settings)}"
         )
-        return Judgement(
+        return JudgementOnGains(
             self.wording.format(method=label(self.method), rivals=listed(map(label, rivals))),
             verdict_on_gains(numbers, self.key),
             evidence,
             tested=tested.strip(),
             table=self.evidence.name,
             methods=[self.method, *rivals],
+            sets=int(sets),
+            is_in_table={self.method, *rivals} <= set(numbers.methods(self.evidence.name)),
         )
 
     def gain(self, rival: str, numbers: Numbers) -> list[str]:
