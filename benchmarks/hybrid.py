@@ -1,17 +1,24 @@
-"""How much of the hybrid's fit is its own work, not its base learners' or k-means'.
+"""What a hybrid's fit costs.
 
-python benchmarks/hybrid.py
+    python benchmarks/hybrid.py
+    python benchmarks/hybrid.py strong [ROWS INPUTS [PAIRS]]
+
+The first says how much of the default hybrid's fit is its own work, not its base learners' or
+k-means'. The second times the strong hybrid and a random forest in turns, on made-up data.
 """
 
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import wraps
 from unittest.mock import patch
 
+import numpy as np
 import pandas as pd
 from rows import training_rows
 from sklearn.cluster import KMeans
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
@@ -51,7 +58,26 @@ def time_in_learners() -> Iterator[list[float]]:
         yield spent
 
 
-def main() -> None:
+def against_the_forest(count: int = 1_000, inputs: int = 50, pairs: int = 5) -> None:
+    """Print each pair's seconds and their ratio, on the ten overlapping classes of scale.py."""
+    rng = np.random.default_rng(0)
+    labels = np.arange(count) % 10
+    rows = rng.normal(0.5, 0.12, (count, inputs))
+    rows += rng.normal(0, 0.4 / np.sqrt(inputs), (10, inputs))[labels]
+    models = {"strong": HybridEnsembleClassifier("strong"), "forest": RandomForestClassifier()}
+    models["strong"].fit(rows[:12], labels[:12] % 2)  # loads the kernels
+    table = pd.DataFrame(index=range(pairs), columns=list(models), dtype=float)
+    for seed in table.index:
+        for name, model in models.items():
+            start = time.process_time()
+            model.set_params(random_state=seed).fit(rows, labels)
+            table.loc[seed, name] = time.process_time() - start
+    table["ratio"] = table["strong"] / table["forest"]
+    table.loc["median"] = table.median()
+    print(table.round(2).to_string())
+
+
+def own_work() -> None:
     table = {}
     for name in MAIN_SETS:
         rows, labels = training_rows(name)
@@ -67,4 +93,7 @@ def main() -> None:
 
 if __name__ == "__main__":
     with threadpool_limits(1):
-        main()
+        if sys.argv[1:2] == ["strong"]:
+            against_the_forest(*map(int, sys.argv[2:]))
+        else:
+            own_work()

@@ -8,7 +8,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.special import softmax
-from sklearn.ensemble import RandomForestClassifier
+from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import Ridge
 from sklearn.metrics.pairwise import laplacian_kernel, rbf_kernel
@@ -17,10 +17,11 @@ import luciola
 from luciola import HybridEnsembleClassifier, LuciolaError
 from luciola.analysis.design import ALL
 from luciola.analysis.numbers import Numbers
-from luciola.ensembles import kernel_machine, strong
+from luciola.ensembles import importance, kernel_machine, strong
 from luciola.ensembles.kernel_machine import KernelMachine
 from luciola.ensembles.tuned_svc import tuned_svc
 from luciola.ensembles.vote import Vote, choose_vote
+from luciola.kernels.random_stream import new_stream, uniforms
 from luciola.studies import strong as study
 
 KERNELS = {"squared": rbf_kernel, "city-block": laplacian_kernel}
@@ -85,6 +86,102 @@ def test_it_tunes_itself_as_leaving_each_row_out_would(apart, no_nugget):
 
     best = min(product(kernel_machine.PENALTIES, kernel_machine.SHARPNESSES), key=brier)
     assert (machine.penalty_, machine.sharpness_) == best
+
+
+@pytest.mark.parametrize("distance", KERNELS)
+def test_with_few_landmarks_a_row_is_left_out_as_a_refit_would(distance):
+    rows, labels = blobs(30)
+    weights, basis = 1.0 + (np.arange(30) % 4 == 0), KERNELS[distance](rows, rows[:8])
+    targets = np.eye(3)[labels] - 1 / 3
+    ridge = kernel_machine._LandmarkRidge(basis[:8], targets[:8], weights[:8])
+    ridge.add(basis[8:].copy(), targets[8:], weights[8:])
+    for i, found in enumerate(ridge.left_out_residuals(0.1)):
+        weighted = basis.T * weights * (np.arange(30) != i)
+        system = weighted @ basis + 0.1 * (basis[:8] + kernel_machine.NUGGET * np.eye(8))
+        assert_allclose(found, targets[i] - basis[i] @ np.linalg.solve(system, weighted @ targets))
+
+
+@pytest.mark.parametrize("landmarks", [15, 40])
+def test_reweighing_is_a_fit_with_the_same_kernel_and_tuning(landmarks, monkeypatch):
+    (rows, labels), weights = blobs(40), 1.0 + (np.arange(40) < 15)
+    machine = KernelMachine("city-block", landmarks, random_state=0).fit(rows, labels)
+    monkeypatch.setattr(kernel_machine, "_tune", lambda *_: (machine.penalty_, machine.sharpness_))
+    fresh = KernelMachine("city-block", landmarks, random_state=0).fit(rows, labels, weights)
+    expected = fresh.predict_proba(rows)
+    assert not np.allclose(machine.predict_proba(rows), expected)
+    assert_allclose(machine.reweigh(rows, labels, weights).predict_proba(rows), expected)
+
+
+def test_the_second_round_doubles_the_first_ones_mistakes():
+    rows, labels = blobs(60, inputs=2, apart=0.5)
+    once, twice = (
+        luciola.ClassSpecificEnsembleClassifier("strong", rounds, random_state=0)
+        .fit(rows, labels)
+        .learners_[-1]
+        .model
+        for rounds in (1, 2)
+    )
+    weights = 1.0 + (once.predict(rows) != (labels == 2))
+    assert np.ptp(weights) == 1
+    once[-1].reweigh(once[0].transform(rows), labels == 2, weights / weights.mean())
+    assert_array_equal(twice.predict_proba(rows), once.predict_proba(rows))
+
+
+def plain_importances(rows, labels, trees, rng):
+    """`importance.importances` in NumPy, with the same random numbers."""
+    stream, inputs, gains = new_stream(rng), rows.shape[1], np.zeros(rows.shape[1])
+
+    def impurity(y):
+        return len(y) - np.square(np.bincount(y)).sum() / len(y)
+
+    def grow(X, y, shuffled):
+        if len(y) < 4 or np.ptp(y) == 0:
+            return
+        points, picks = uniforms(stream, 2 * inputs).reshape(2, -1)
+        under = X.min(axis=0) + points * np.ptp(X, axis=0) >= X
+        falls = {}
+        for i in range(inputs):
+            if i >= inputs // 2 and np.ptp(X[:, shuffled[:i]], axis=0).any():
+                break
+            j = i + int(picks[i] * (inputs - i))
+            shuffled[[i, j]] = shuffled[[j, i]]
+            left = under[:, shuffled[i]]
+            if 2 <= left.sum() <= len(y) - 2:
+                falls[shuffled[i]] = round(impurity(y) - impurity(y[left]) - impurity(y[~left]), 11)
+        if falls:
+            best = max(falls, key=falls.get)
+            gains[best] += falls[best]
+            for side in (~under[:, best], under[:, best]):
+                grow(X[side], y[side], shuffled)
+
+    for _ in range(trees):
+        grow(rows, labels, np.arange(inputs))
+    return gains / gains.sum()
+
+
+@pytest.mark.parametrize("inputs", [1, 2, 7])
+def test_the_importances_are_their_plain_twins(inputs):
+    rows, labels = blobs(60, inputs)
+    rows[:, 1::3], rows[:, 2::3] = 4.0, rows[:, 2::3] > 0
+    found, expected = (
+        measure(rows, labels, 3, np.random.default_rng(0))
+        for measure in (importance.importances, plain_importances)
+    )
+    assert_allclose(found, expected)
+
+
+def test_the_importances_are_near_scikit_learns():
+    rows, labels = blobs(200, inputs=8)
+    trees = ExtraTreesClassifier(150, max_features=0.5, min_samples_leaf=2, random_state=0)
+    found = importance.importances(rows, labels, 1000, np.random.default_rng(0))
+    assert_allclose(found, trees.fit(rows, labels).feature_importances_, atol=0.025)
+
+
+def test_many_copies_of_a_few_rows_leave_the_equations_solvable():
+    rows = np.random.default_rng(0).integers(2, size=(20_000, 2)).astype(float)
+    labels = rows[:, 0] != rows[:, 1]
+    machine = KernelMachine("squared", 200, random_state=0).fit(rows, labels)
+    assert_array_equal(machine.predict(rows[:20]), labels[:20])
 
 
 @settings(max_examples=15)

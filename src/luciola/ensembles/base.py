@@ -65,7 +65,7 @@ class Ensemble(VotingClassifier):
     random_state: Seed
     learners_: list[Trained]
     _default_learners: ClassVar[Sequence[str]] = DEFAULT_LEARNERS
-    _strong_learners: Callable[[int], list[Any]]
+    _strong_learners: Callable[[int, bool], list[Any]]
     _one_against_rest: ClassVar[bool] = False
     """Whether each learner is trained to tell one class from the rest."""
 
@@ -96,8 +96,10 @@ class Ensemble(VotingClassifier):
         self.learners_ = self._train(rows, self.classes_[labels], learners, rng)
         return self
 
-    def _make_learners(self, rows: int) -> list[Learner]:
-        estimators = self._strong_learners(rows) if is_strong(self.estimators) else self.estimators
+    def _make_learners(self, rows: int, for_folds: bool = False) -> list[Learner]:
+        estimators = self.estimators
+        if is_strong(estimators):
+            estimators = self._strong_learners(rows, for_folds)
         return make_learners(
             estimators, self._default_learners, self.classes_, self._one_against_rest
         )

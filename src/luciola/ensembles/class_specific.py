@@ -86,7 +86,7 @@ class ClassSpecificEnsembleClassifier(Ensemble):
                 weights = weights * (1.0 + (wrong & member))
             else:
                 break
-            trained = learner.train(rows, member, weights, rng, y)
+            trained = learner.train_again(trained, rows, member, weights, rng, y)
         return trained
 
     def _confidences(self, rows: Floats) -> Floats:

@@ -130,7 +130,7 @@ class HybridEnsembleClassifier(HoldsOptimizer, VotingClassifier):
         for ensemble, confidences in zip(self.ensembles_, self.out_of_fold_, strict=True):
             # The rows are validated once, here; each ensemble's own `fit` would do it again.
             ensemble.classes_, ensemble.n_features_in_ = classes, rows.shape[1]
-            learners = ensemble._make_learners(len(rows))
+            learners = ensemble._make_learners(len(rows), for_folds=True)
             for fold in np.unique(folds):
                 held_out = folds == fold
                 fold_model = copy(ensemble)
@@ -138,6 +138,8 @@ class HybridEnsembleClassifier(HoldsOptimizer, VotingClassifier):
                     rows[~held_out], y[~held_out], learners, rng
                 )
                 confidences[held_out] = fold_model._confidences(rows[held_out])
+            if is_strong(self.estimators):  # no others differ from the folds'
+                learners = ensemble._make_learners(len(rows))
             ensemble.learners_ = ensemble._train(rows, y, learners, rng)
 
         self.vote_ = choose_vote(self.optimizer, self.out_of_fold_, labels, self.budget, rng)

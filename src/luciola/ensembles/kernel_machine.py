@@ -5,20 +5,19 @@ least-squares classification), with one basis function for each landmark row. Wh
 landmark it is exact; otherwise it is the subset-of-regressors, or Nyström, approximation.
 """
 
-from itertools import product
+from collections.abc import Callable
+from functools import cache
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg import eigh
-from scipy.spatial.distance import cdist
+from scipy.linalg import blas, cho_solve, cholesky, lapack
 from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.ensemble import ExtraTreesClassifier
-from sklearn.metrics.pairwise import euclidean_distances
-from sklearn.utils import gen_batches
 
 from luciola._util.arrays import Floats, Ints
+from luciola.ensembles.importance import importances
+from luciola.kernels.compiler import kernel
 
 GAMMA = 1.2
 PENALTIES = np.geomspace(1e-3, 10, 9)
@@ -65,72 +64,178 @@ class KernelMachine(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Floats, y: NDArray[Any], sample_weight: Floats | None = None) -> Self:
         self.classes_, labels = np.unique(y, return_inverse=True)
-        weights = np.ones(len(X)) if sample_weight is None else sample_weight
-        order = np.random.default_rng(self.random_state).permutation(len(X))
+        rng = np.random.default_rng(self.random_state)
+        order = rng.permutation(len(X))
         firsts = [order[labels[order] == k][: self.per_class] for k in range(len(self.classes_))]
         order = order[np.argsort(~np.isin(order, np.concatenate(firsts)), kind="stable")]
-        chosen, sample = order[: self.landmarks], order[: 3 * self.landmarks]
-        self.stretch_ = self._stretch(X[sample], labels[sample])
-        self.landmarks_ = X[chosen] * self.stretch_
-        self.rate_ = GAMMA / (self._distances(X[chosen]).mean() or 1.0)
-        truth = np.eye(len(self.classes_))[labels]
-        self.shares_ = np.average(truth, axis=0, weights=weights)
+        self.chosen_, sample = order[: self.landmarks], order[: 3 * self.landmarks]
+        self.stretch_ = np.sqrt(importances(X[sample], labels[sample], self.trees, rng))
+        self.landmarks_ = X[self.chosen_] * self.stretch_
+        distances = self._distances(X[self.chosen_])
+        self.rate_ = GAMMA / (distances.mean() or 1.0)
 
-        # The normal equations are (K'WK + penalty K_landmarks) c = K'W (truth - shares).
-        gram = np.zeros((len(chosen), len(chosen)))
-        moments = np.zeros((len(chosen), truth.shape[1]))
-        for batch in gen_batches(len(X), _BATCH):
-            roots = np.sqrt(weights[batch, None])
-            basis = roots * self._kernel(X[batch])
-            gram += basis.T @ basis
-            moments += basis.T @ (roots * (truth[batch] - self.shares_))
-        # One decomposition solves them for every penalty.
-        landmark_kernel = self._kernel(X[chosen])
-        spectrum, axes = eigh(gram, landmark_kernel + NUGGET * np.eye(len(chosen)))
-        moments = axes.T @ moments
-        basis = landmark_kernel @ axes
+        ridge = self._ridge(X, labels, sample_weight, self._decay(distances))
+        truth = np.eye(len(self.classes_))[labels[self.chosen_]]
+        self.penalty_, self.sharpness_ = _tune(ridge.left_out_residuals, truth)
+        self.coefficients_ = ridge.coefficients(self.penalty_)
+        return self
 
-        def left_out(penalty: float) -> Floats:
-            """Each landmark's scores, had its own row been left out of the equations."""
-            damping = 1 / (spectrum + penalty)
-            leverage = weights[chosen] * (np.square(basis) @ damping)
-            residuals = truth[chosen] - self.shares_ - basis @ (damping[:, None] * moments)
-            return truth[chosen] - residuals / (1 - leverage[:, None])
-
-        scores = {penalty: left_out(penalty) for penalty in PENALTIES}
-        self.penalty_, self.sharpness_ = min(
-            product(PENALTIES, SHARPNESSES),
-            key=lambda pair: _brier(pair[1] * scores[pair[0]], truth[chosen]),
-        )
-        self.coefficients_ = axes @ (moments / (spectrum + self.penalty_)[:, None])
+    def reweigh(self, X: Floats, y: NDArray[Any], sample_weight: Floats) -> Self:
+        """Fit the rows that `fit` saw with other weights, and keep the kernel and the tuning."""
+        labels = np.searchsorted(self.classes_, y)
+        ridge = self._ridge(X, labels, sample_weight, self._kernel(X[self.chosen_]))
+        self.coefficients_ = ridge.coefficients(self.penalty_)
         return self
 
     def predict_proba(self, X: Floats) -> Floats:
-        scores = [self._kernel(X[b]) @ self.coefficients_ for b in gen_batches(len(X), _BATCH)]
+        scores = [self._kernel(batch) @ self.coefficients_ for batch in _batches(X)]
         return softmax(self.sharpness_ * (np.concatenate(scores) + self.shares_), axis=1)
 
     def predict(self, X: Floats) -> NDArray[Any]:
         return self.classes_[self.predict_proba(X).argmax(axis=1)]
 
-    def _stretch(self, rows: Floats, labels: Ints) -> Floats:
-        trees = ExtraTreesClassifier(
-            self.trees, max_features=0.5, min_samples_leaf=2, random_state=self.random_state
-        )
-        with np.errstate(invalid="ignore"):  # where no split gains anything they are 0 / 0
-            importances = trees.fit(rows, labels).feature_importances_
-        return np.sqrt(np.nan_to_num(importances).clip(min=0))  # a gain of 0 may round below it
+    def _ridge(
+        self, X: Floats, labels: Ints, weights: Floats | None, landmark_kernel: Floats
+    ) -> "_ExactRidge | _LandmarkRidge":
+        """Set `shares_`, and return the regression of the classes' indicators less those shares."""
+        weights = np.ones(len(X)) if weights is None else weights
+        truth = np.eye(len(self.classes_))[labels]
+        self.shares_ = np.average(truth, axis=0, weights=weights)
+        targets, chosen = truth - self.shares_, self.chosen_
+        if len(chosen) == len(X):
+            return _ExactRidge(landmark_kernel, targets[chosen], weights[chosen])
+        ridge = _LandmarkRidge(landmark_kernel, targets[chosen], weights[chosen])
+        for batch in _batches(np.delete(np.arange(len(X)), chosen)):
+            ridge.add(self._kernel(X[batch]), targets[batch], weights[batch])
+        return ridge
 
     def _distances(self, rows: Floats) -> Floats:
-        if self.distance == "squared":
-            return euclidean_distances(rows * self.stretch_, self.landmarks_, squared=True)
-        return cdist(rows * self.stretch_, self.landmarks_, "cityblock")
+        rows = rows * self.stretch_
+        if self.distance == "city-block":
+            distances = np.zeros((len(rows), len(self.landmarks_)))
+            _add_city_blocks(np.ascontiguousarray(rows), self.landmarks_.T.copy(), distances)
+            return distances
+        distances = rows @ (-2 * self.landmarks_.T)
+        distances += np.square(rows).sum(axis=1)[:, None]
+        distances += np.square(self.landmarks_).sum(axis=1)
+        return np.maximum(distances, 0, out=distances)
+
+    def _decay(self, distances: Floats) -> Floats:
+        """Turn distances into the kernel in place, since new memory costs as much as arithmetic."""
+        distances *= -self.rate_
+        return np.exp(distances, out=distances)
 
     def _kernel(self, rows: Floats) -> Floats:
-        exponents = self._distances(rows)
-        exponents *= -self.rate_  # in place, since new memory costs as much as the arithmetic
-        return np.exp(exponents, out=exponents)
+        return self._decay(self._distances(rows))
 
 
-def _brier(scores: Floats, truth: Floats) -> float:
-    """The summed Brier score of the scores' softmax."""
-    return float(np.square(softmax(scores, axis=1) - truth).sum())
+class _ExactRidge:
+    """The regression where every row is a landmark: (K + penalty / W) c = targets."""
+
+    def __init__(self, landmark_kernel: Floats, targets: Floats, weights: Floats) -> None:
+        self._kernel, self._targets, self._weights = landmark_kernel, targets, weights
+
+    def coefficients(self, penalty: float) -> Floats:
+        return _solve(self._root(penalty), self._targets)
+
+    def left_out_residuals(self, penalty: float) -> Floats:
+        """Each landmark's residuals, had its own row been left out of the equations."""
+        root = self._root(penalty)
+        coefficients = _solve(root, self._targets)
+        inverse, _ = lapack.dtrtri(root, lower=True, overwrite_c=True)
+        return coefficients / np.einsum("ij,ij->j", inverse, inverse)[:, None]
+
+    def _root(self, penalty: float) -> Floats:
+        system = self._kernel.copy()
+        system[np.diag_indices_from(system)] += penalty / self._weights
+        return _cholesky(system)
+
+
+class _LandmarkRidge:
+    """The regression with more rows than landmarks: (K'WK + penalty K_landmarks) c = K'W targets.
+
+    It starts with the landmarks' own rows, and `add` brings in the others.
+    """
+
+    def __init__(self, landmark_kernel: Floats, targets: Floats, weights: Floats) -> None:
+        self._kernel, self._targets, self._weights = landmark_kernel, targets, weights
+        self._gram = np.zeros_like(landmark_kernel)
+        self._moments = np.zeros_like(targets)
+        self.add(landmark_kernel.copy(), targets, weights)
+
+    def add(self, basis: Floats, targets: Floats, weights: Floats) -> None:
+        """Add some rows to the equations. `basis` is their kernel, and is overwritten."""
+        roots = np.sqrt(weights[:, None])
+        basis *= roots
+        blas.dsyrk(1.0, basis.T, 1.0, self._gram.T, lower=True, overwrite_c=True)
+        self._moments += basis.T @ (roots * targets)
+
+    def coefficients(self, penalty: float) -> Floats:
+        return _solve(self._root(penalty), self._moments)
+
+    def left_out_residuals(self, penalty: float) -> Floats:
+        """Each landmark's residuals, had its own row been left out of the equations."""
+        root = self._root(penalty)
+        residuals = self._targets - self._kernel @ _solve(root, self._moments)
+        inverse, _ = lapack.dtrtri(root, lower=True, overwrite_c=True)
+        whitened = blas.dtrmm(1.0, inverse, self._kernel.T, lower=True)
+        leverage = self._weights * np.einsum("ij,ij->j", whitened, whitened)
+        return residuals / (1 - leverage[:, None])
+
+    def _root(self, penalty: float) -> Floats:
+        system = penalty * self._kernel
+        system += self._gram
+        system[np.diag_indices_from(system)] += penalty * NUGGET
+        return _cholesky(system)
+
+
+def _cholesky(system: Floats) -> Floats:
+    """The lower Cholesky factor, from the upper triangle of `system`, which is overwritten."""
+    return cholesky(system.T, lower=True, overwrite_a=True, check_finite=False)
+
+
+def _solve(root: Floats, right_side: Floats) -> Floats:
+    return cho_solve((root, True), right_side, check_finite=False)
+
+
+def _tune(left_out_residuals: Callable[[float], Floats], truth: Floats) -> tuple[float, float]:
+    """Find the penalty and the sharpness with the least leave-one-out Brier score.
+
+    Each penalty costs a factorization, so it starts at the middle one and walks downhill.
+    """
+
+    @cache
+    def best_at(place: int) -> tuple[float, float]:
+        scores = truth - left_out_residuals(PENALTIES[place])
+        # With the classes first, NumPy sums over them far more quickly.
+        shares = softmax(SHARPNESSES[:, None] * scores.T.copy()[:, None], axis=0)
+        briers = np.square(shares - truth.T[:, None]).sum(axis=(0, 2))
+        return briers.min(), SHARPNESSES[briers.argmin()]
+
+    place = len(PENALTIES) // 2
+    for step in (1, -1):
+        while 0 <= place + step < len(PENALTIES) and best_at(place + step)[0] < best_at(place)[0]:
+            place += step
+    return PENALTIES[place], best_at(place)[1]
+
+
+def _batches(items: NDArray[Any]) -> list[NDArray[Any]]:
+    return [items[start : start + _BATCH] for start in range(0, len(items), _BATCH)]
+
+
+@kernel
+def _add_city_blocks(rows: Floats, columns: Floats, distances: Floats) -> None:
+    """Add the city-block distance from each row to each column. It is SciPy's, vectorised."""
+    inputs, count = columns.shape
+    for i in range(len(rows)):
+        for quad in range(inputs // 4):
+            k = 4 * quad
+            a, b, c, d = rows[i, k], rows[i, k + 1], rows[i, k + 2], rows[i, k + 3]
+            for j in range(count):
+                first = abs(a - columns[k, j]) + abs(b - columns[k + 1, j])
+                second = abs(c - columns[k + 2, j]) + abs(d - columns[k + 3, j])
+                distances[i, j] += first + second
+        for k in range(inputs - inputs % 4, inputs):
+            a = rows[i, k]
+            for j in range(count):
+                distances[i, j] += abs(a - columns[k, j])

@@ -17,6 +17,7 @@ from sklearn.utils.validation import has_fit_parameter
 
 from luciola._util.arrays import Floats
 from luciola._util.seeding import seed_names, seeded_copy
+from luciola.ensembles.kernel_machine import KernelMachine
 from luciola.errors import LuciolaError, unknown
 
 
@@ -122,6 +123,24 @@ class Learner:
             copies = np.maximum(1, np.rint(weights / unit)).astype(np.intp)
             model.fit(np.repeat(rows, copies, axis=0), np.repeat(y, copies))
         return Trained(model, classes)
+
+    def train_again(
+        self,
+        last: Trained,
+        rows: Floats,
+        y: NDArray[Any],
+        weights: Floats,
+        rng: np.random.Generator,
+        true_classes: NDArray[Any] | None = None,
+    ) -> Trained:
+        """As `train`, on the rows that gave `last`, which it replaces.
+
+        A strong kernel machine keeps its kernel and tuning, which are most of its cost.
+        """
+        if not (isinstance(last.model, Pipeline) and isinstance(last.model[-1], KernelMachine)):
+            return self.train(rows, y, weights, rng, true_classes)
+        last.model[-1].reweigh(last.model[:-1].transform(rows), y, weights / weights.mean())
+        return last
 
 
 def default_learner(name: str) -> Any:

@@ -1,7 +1,8 @@
 """The learners behind `estimators="strong"`: another family for each of the three ensembles.
 
-Each function takes the number of training rows. The settings were chosen on the 13 benchmark sets
-and on made-up data.
+Each function takes the number of training rows, and whether the learners are for the hybrid's inner
+folds. Those only decide the vote's weights and are then dropped, so they may be smaller. The
+settings were chosen on the 13 benchmark sets and on made-up data.
 """
 
 from typing import Any, Self
@@ -31,7 +32,7 @@ def is_strong(estimators: object) -> bool:
     return isinstance(estimators, str) and estimators == "strong"
 
 
-def trees(rows: int) -> list[Any]:
+def trees(rows: int, for_folds: bool) -> list[Any]:
     """The complementary ensemble's learners: boosted trees, extra trees and a random forest."""
     boosted = BoostedTrees(
         learning_rate=0.15,
@@ -44,7 +45,10 @@ def trees(rows: int) -> list[Any]:
         early_stopping=False,  # its validation split refuses a class of one row
     )
     if rows <= MANY_ROWS:
-        return [boosted, ExtraTreesClassifier(50), RandomForestClassifier(50)]
+        if for_folds:
+            boosted.set_params(learning_rate=0.3, max_iter=20)
+        count = 20 if for_folds else 50
+        return [boosted, ExtraTreesClassifier(count), RandomForestClassifier(count)]
     rounds = min(80, 25 + rows // 2_000)
     leaf = 1 + rows // 20_000  # the trees' memory levels off
     return [
@@ -54,18 +58,19 @@ def trees(rows: int) -> list[Any]:
     ]
 
 
-def one_against_the_rest(rows: int) -> list[Any]:
+def one_against_the_rest(rows: int, for_folds: bool) -> list[Any]:
     """The class-specific ensemble's learner: a small kernel machine.
 
     Each class gets its own, which learns what inputs mark it. So many must be small.
     """
     if rows <= MANY_ROWS:
-        return [make_pipeline(Standardizer(), KernelMachine("city-block", 500))]
+        landmarks = 333 if for_folds else 500  # a fold also has two thirds of the rows
+        return [make_pipeline(Standardizer(), KernelMachine("city-block", landmarks))]
     # So few landmarks could miss a rare class altogether.
     return [make_pipeline(Standardizer(), KernelMachine("squared", 200, per_class=15, trees=8))]
 
 
-def smooth_models(rows: int) -> list[Any]:
+def smooth_models(rows: int, for_folds: bool) -> list[Any]:
     """The clustered ensemble's learners: two kernel machines and a logistic regression."""
     landmarks = 1_000 if rows <= MANY_ROWS else min(1_000, 500 + rows // 100)
     models = [
