@@ -148,3 +148,10 @@ def hide_an_offence(problem, rng):
 def test_the_contract_names_each_offence(act, message):
     with pytest.raises(OptimizerError, match=message):
         check_optimizer(Rogue(act))
+
+
+def test_a_point_that_rounding_puts_past_the_wall_is_scored_on_the_wall():
+    seen, function = watched(bowl)
+    past_the_wall = Rogue(forever(lambda p, _: np.full(p.dimension, np.nextafter(1, 2))))
+    minimize(function, BOX, method=past_the_wall, budget=3)
+    assert np.array_equal(seen, np.full((3, 3), 2.0))

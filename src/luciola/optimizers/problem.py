@@ -17,6 +17,8 @@ Objective = Callable[[Floats], Floats]
 Box = tuple[Floats, Floats]
 """A low corner and a high one."""
 HANDED_IN_NAN = "handed in NaN; check its divisions and roots"
+_ROUNDING = 1e-12
+"""A point may lie so far outside the box, as a mean of points on its wall can by rounding."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,7 +129,7 @@ class Problem:
         if not inside_unit_box(rows):
             if np.isnan(rows).any():
                 self._refuse(HANDED_IN_NAN)
-            if not self._clips:
+            if not self._clips and np.abs(rows - 0.5).max() > 0.5 + _ROUNDING:
                 self._refuse(
                     "left the box; keep each coordinate within its bounds, or ask for clipping "
                     "with --clip or luciola.optimizers.Clipped"
