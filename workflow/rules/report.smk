@@ -60,6 +60,7 @@ rule publish:
         plan=lambda _: luciola.plan_for_publishing(),
         report=lambda _: luciola.stage("report").receipt,
         files=lambda _: luciola.unedited_files("plan", "report"),
+        pdfs=lambda _: luciola.pdfs_if_proposed(),
     output:
         touch(f"{PRIVATE}/published"),
     log:

@@ -29,6 +29,7 @@ from luciola.analysis.design import Design
 from luciola.errors import LuciolaError, exit_on_error
 from luciola.migration import outputs_of_format_1
 from luciola.origins import WORKFLOW, record
+from luciola.report.pdf import has_pdflatex
 from luciola.report.verdicts import VERDICTS
 from luciola.studies import all_studies
 from luciola.workflow import publish, runs, stages
@@ -207,6 +208,10 @@ class Rules:
         outputs = OutputFolder(self.plan.folder)
         names = [name for name, stage in _STAGE_OF_FILE.items() if stage in of_stages]
         return [outputs.folder / name for name in names if outputs.is_free(name)]
+
+    def pdfs_if_proposed(self) -> list[Path]:
+        """Return the receipt of the PDFs if there is a results section, which the page links."""
+        return [self.stage(PAPER).receipt] if self._settings["proposed"] and has_pdflatex() else []
 
     def if_main_job(self, inputs: Any) -> Any:
         """Return the inputs, or none for another configuration, which the step then refuses."""
