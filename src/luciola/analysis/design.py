@@ -12,6 +12,11 @@ ALL = "all"
 """In place of a set's or a method's name, for a number that is about all of them."""
 
 
+def has_sets(settings: dict[str, Any]) -> bool:
+    """Whether a configuration names any data set. Without one, it runs on the test functions."""
+    return bool(settings["datasets"] or settings["extra_datasets"])
+
+
 @dataclass(frozen=True)
 class Design:
     """The settings, methods and data sets of one job."""

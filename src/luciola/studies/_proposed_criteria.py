@@ -3,7 +3,7 @@
 from functools import partial
 
 from luciola.analysis.criteria import GAP, ON_FUNCTIONS, classifying
-from luciola.analysis.design import Design
+from luciola.analysis.design import Design, has_sets
 from luciola.analysis.gaps import FUNCTION_FLOOR, GAP_FLOOR
 from luciola.clustering.objectives import OBJECTIVES
 from luciola.methods import Method
@@ -16,10 +16,6 @@ _EASIEST_ON_FUNCTIONS = 1e4
 """BBOB's targets start at 100, which few searches reach on the harder CEC functions."""
 
 
-def has_sets(design: Design) -> bool:
-    return bool(design.settings["datasets"] or design.settings["extra_datasets"])
-
-
 def is_clustering(design: Design) -> bool:
     """Whether the proposed method is to cluster."""
     return design.proposes_clustering
@@ -27,7 +23,7 @@ def is_clustering(design: Design) -> bool:
 
 def is_classifying(design: Design) -> bool:
     """Whether the proposed method is to classify any data set."""
-    return bool(design.proposed) and not is_clustering(design) and has_sets(design)
+    return bool(design.proposed) and not is_clustering(design) and has_sets(design.settings)
 
 
 def is_on_functions(design: Design) -> bool:

@@ -1,7 +1,7 @@
 """Carries a plan out with no Snakemake, as `luciola compare` and `luciola cluster` do."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -42,9 +42,18 @@ def plan_in(out: Path, settings: Settings, studies: Sequence[Study] | None = Non
 
 
 def carry_out(
-    plan: Plan, command: str, cores: int, rerun: Sequence[str], shortcuts: str, *, replace: bool
-) -> None:
-    """Do whatever of the plan is not done yet. The caller holds the lock on its folder.
+    plan: Plan,
+    command: str,
+    cores: int,
+    rerun: Sequence[str],
+    shortcuts: str,
+    *,
+    replace: bool,
+    fit_to_sets: Callable[[Plan], Plan] | None = None,
+) -> Plan:
+    """Do whatever of the plan is not done yet, and return the plan that was followed.
+
+    The caller holds the lock on its folder.
 
     Parameters
     ----------
@@ -60,14 +69,18 @@ def carry_out(
         The command's own ways to shorten a long run, for the notice that it will be long.
     replace
         Whether the results of another command, or of other data, are deleted and not protected.
+    fit_to_sets
+        It gets the plan once the sets are read, and may return one with less to do on them.
     """
     origins = origins_of(plan, command)
     claim_outputs(plan, origins, replace=replace)
-    runs.discard_methods(plan, rerun)
-    make_stage = partial(stages.make, plan)
     with workers(cores) as run_each:
         with _no_sets_left_if_refused(plan):
             _store_sets(plan)
+            if fit_to_sets:
+                plan = fit_to_sets(plan)
+            runs.discard_methods(plan, rerun)
+            make_stage = partial(stages.make, plan)
             # In a worker, as it loads the methods: this process then needs none of their libraries.
             list(run_each(make_stage, [PLAN]))
         for folder, origin in origins.items():
@@ -82,6 +95,7 @@ def carry_out(
         OutputFolder(plan.folder).discard(stages.PAPER_FILES)  # an earlier run's
         if _has_results_section(plan) and has_pdflatex():
             stages.make(plan, PAPER)
+    return plan
 
 
 def print_results(plan: Plan, table_count: int) -> None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from luciola._util.paths import data_file
-from luciola.analysis.design import ALL, Design
+from luciola.analysis.design import ALL, Design, has_sets
 from luciola.analysis.numbers import Numbers
 from luciola.datasets.catalogue import CATALOGUE
 from luciola.errors import LuciolaError
@@ -68,8 +68,7 @@ def make_plan(
     if studies is None:
         studies = [study for study in all_studies().values() if _is_wanted(study, settings)]
     methods = methods_of(settings)
-    has_sets = bool(settings["datasets"] or settings["extra_datasets"])
-    if not has_sets:
+    if not has_sets(settings):
         methods = _methods_without_sets(Design(settings, methods))
         studies = [study for study in studies if study.experiments]  # the rest describe the sets
     plan = Plan(settings, methods, results, folder, extended)
@@ -82,7 +81,7 @@ def make_plan(
             planner.add_extended_study(study.configured(settings), sample)
         else:
             planner.add_study(study.configured(settings), plan.study_jobs)
-    if not (has_sets or plan.jobs):
+    if not (has_sets(settings) or plan.jobs):
         raise LuciolaError(
             "None of these methods runs on the test functions; add an optimizer such as de to "
             "'methods', or name a file or a data set."

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from luciola._util.paths import ROOT
 from luciola._util.yaml_files import read_yaml
-from luciola.analysis.design import ALL
+from luciola.analysis.design import ALL, has_sets
 from luciola.datasets.catalogue import CATALOGUE
 from luciola.datasets.options import ReadOptions, check_file
 from luciola.errors import LuciolaError, require_choice, unknown
@@ -32,7 +32,7 @@ def resolve(changes: Mapping[str, Any]) -> Settings:
     settings = _normalized(defaults() | dict(changes))
     for name in settings["datasets"]:
         require_choice("data set in 'datasets':", name, CATALOGUE)
-    if not settings["datasets"] and not settings["extra_datasets"]:
+    if not has_sets(settings):
         require_work_without_sets(settings, changes, base)
     settings = with_suite_rules(settings, changes)
     if not 0 < settings["train_share"] < 1:  # the schema lets NaN through
