@@ -1,6 +1,6 @@
+import os
 from contextlib import suppress
 from dataclasses import dataclass
-from random import SystemRandom
 
 import numpy as np
 import pytest
@@ -140,7 +140,7 @@ def hide_an_offence(problem, rng):
         (forever(lambda p, _: np.zeros(p.dimension + 1)), "Rogue handed in an array of shape"),
         (lambda p, _: None, "Rogue evaluated no point"),
         (lambda p, rng: p(rng.random(p.dimension)), "Rogue stopped after 1 of"),
-        (forever(lambda p, _: np.full(p.dimension, SystemRandom().random())), "with one seed"),
+        (forever(lambda p, _: np.full(p.dimension, os.urandom(1)[0] / 255)), "with one seed"),
         (forever(lambda p, _: np.zeros(p.dimension)), "with two seeds"),
         (forever(lambda p, rng: rng.random(p.dimension)), "selection has no effect"),
     ],
