@@ -97,7 +97,7 @@ def height(table: Table, line_height: float) -> float:
     body = sum(_lines(table, row, width) for row in table.rows)
     if table.is_stacked or any(row.continues for row in table.rows):
         body += _GAP * sum(not row.continues for row in table.rows)
-    lines: float = math.ceil(len(table.note) * _NOTE_CHARACTER / width)
+    lines: float = _note_lines(table, width)
     runs_of_rows = len(list(row_groups(table, width)))
     panels = column_groups(table, width)
     for columns in panels:
@@ -107,10 +107,11 @@ def height(table: Table, line_height: float) -> float:
 
 
 def row_groups(table: Table, page_width: float) -> Iterator[list[Row]]:
-    """Cut the rows into runs of which each fits on one page."""
+    """Cut the rows into runs of which each fits on one page, the last with the table's note."""
     group: list[Row] = []
     for row in table.rows:
-        if group and sum(_lines(table, r, page_width) for r in [*group, row]) > _PAGE_LINES:
+        room = _PAGE_LINES - (_note_lines(table, page_width) if row is table.rows[-1] else 0)
+        if group and sum(_lines(table, r, page_width) for r in [*group, row]) > room:
             # Rows that belong together move on together, unless they fill the page.
             starts = [index for index, r in enumerate([*group, row]) if not r.continues]
             cut = max(starts, default=0) or len(group)
@@ -118,6 +119,10 @@ def row_groups(table: Table, page_width: float) -> Iterator[list[Row]]:
             group = group[cut:]
         group.append(row)
     yield group
+
+
+def _note_lines(table: Table, page_width: float) -> int:
+    return math.ceil(len(table.note) * _NOTE_CHARACTER / page_width)
 
 
 def _lines(table: Table, row: Row, page_width: float) -> float:
