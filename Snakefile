@@ -1,16 +1,18 @@
 """The main job: get the data, run the experiments, and write the tables, figures and report.
 
 `luciola` holds the plan: the sets, jobs and stages that the configuration and the targets call for.
-Every step reads it from a file, its input `plan`, and ends by writing a receipt: a JSON file with
-the checksums of what it made. The rules depend on each other through those receipts.
+A rule hands its step to one of the `workers`. The step reads the plan from a file, the rule's input
+`plan`, and ends by writing a receipt: a JSON file with the checksums of what it made. The rules
+depend on each other through those receipts.
 """
 
 import sys
 
 from luciola.workflow.snakemake.rules import Rules, run_rule
+from luciola.workflow.snakemake.step_workers import StepWorkers
 
 luciola = Rules(config, workflow)
-STEP = lambda _: luciola.step_command
+workers = StepWorkers()
 PRIVATE = luciola.private
 
 

@@ -5,6 +5,8 @@ rerun-incomplete: true
 rerun-triggers: [mtime]
 # Luciola locks the folder itself, and unlike Snakemake's lock, that one ends with the process.
 nolock: true
+# The rules only hand their steps to Luciola's workers, so they need no process of their own.
+force-use-threads: true
 show-failed-logs: true
 scheduler: greedy
 quiet: [reason, host]

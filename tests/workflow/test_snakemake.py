@@ -2,10 +2,8 @@
 
 import os
 import re
-import shlex
 import shutil
 import signal
-import sys
 import time
 import zipfile
 
@@ -71,19 +69,19 @@ def test_a_dry_run_in_a_fresh_clone_shows_every_job_and_changes_nothing(project)
     assert project.state() == before
 
 
-def test_every_documented_target_is_one_plain_command_for_each_job(project):
-    """A command with no redirection, pipe or second program needs no POSIX shell."""
+def test_every_documented_target_is_known_and_needs_no_shell(project):
     project.forget_results()
     targets = ["all", "report", "publish", "paper", "check", "accept", "tables/cep.tex"]
     targets += [f"results/main/{file}" for file in ("runs.csv", "report.html", "paper.pdf")]
     listed = project.snakemake("-n", "--printshellcmds", *targets)
-    commands = re.findall(r"^Shell command: (?!None)(.*)", listed, re.M)
-    files = job_counts(listed)["written_file"]
-    assert len(commands) == job_counts(listed)["total"] - len(["all", "report", "paper"]) - files
-    for command in commands:
-        words = list(shlex.shlex(command, posix=True, punctuation_chars=True))
-        assert words[0] == sys.executable
-        assert all(re.fullmatch(r"[\w./-]+", word) for word in words[1:]), command
+    assert {"compile_paper", "check", "accept", "exhibit"} <= job_counts(listed).keys()
+    assert not re.findall(r"^Shell command: (?!None)", listed, re.M)
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_a_results_section_is_compiled_with_no_target_named(project):
+    assert "compile_paper" in job_counts(project.snakemake("-n", "--config", "proposed=pso"))
+    assert "compile_paper" not in job_counts(project.snakemake("-n", "--config", "splits=3"))
 
 
 def test_one_table_runs_only_what_it_needs(project):
@@ -122,8 +120,7 @@ def test_snakemakes_report_and_lint(project):
     project.snakemake("--report", "workflow.zip")
     names = zipfile.ZipFile(project.root / "workflow.zip").namelist()
     assert {"cep.tex", "convergence.png"} <= {name.rpartition("/")[2] for name in names}
-    lints = re.findall(r"^ *\* (.*)", project.snakemake("--lint", fails=True), re.MULTILINE)
-    assert set(lints) == {"Specify a conda environment or container for each rule.:"}
+    assert "good condition" in project.snakemake("--lint")
 
 
 def test_a_new_study_is_one_file(project):
@@ -272,7 +269,7 @@ def test_a_users_method_runs_alone_and_its_failure_costs_no_other_result(project
     assert "Mine failed and is left out: Mine left the box" in project.snakemake(*study, fails=True)
     table = project.root / "results/trial/tables/cep.csv"
     assert [name for name in pd.read_csv(table) if "mean" in name] == [
-        f"{m} mean" for m in ("fa", "pso", "exact", "hill")
+        f"{m} mean" for m in ("fa", "pso", "exact", "hill", "majority-class")
     ]
     assert project.methods_run_since(jobs) == {"Mine", "hill"}
 

@@ -12,13 +12,12 @@ rule data:
     localrule: True
     priority: 2
     params:
-        step=STEP,
         # Here the jobs of one run tell each other which servers are dead.
         notes=lambda _, input: f"{input.plan}.dead-servers",
     message:
         "Getting {wildcards.dataset}"
-    shell:
-        "{params.step:q} {input.plan:q} {log:q} get-set {wildcards.dataset:q} {params.notes:q}"
+    run:
+        workers.do(input.plan, log, "get-set", wildcards.dataset, params.notes)
 
 
 rule describe_plan:
@@ -31,9 +30,7 @@ rule describe_plan:
         "{folder}/.luciola/logs/plan.log",
     localrule: True
     priority: 2
-    params:
-        step=STEP,
     message:
         "Describing the sets, methods and jobs"
-    shell:
-        "{params.step:q} {input.plan:q} {log:q} describe-plan"
+    run:
+        workers.do(input.plan, log, "describe-plan")

@@ -24,13 +24,12 @@ for stage in luciola.exhibit_stages:
             mem_mb=lambda _, attempt: 2000 * 4 ** (attempt - 1),
             runtime=30,
         params:
-            step=STEP,
             stage=stage,
             files=lambda _, stage=stage: luciola.exhibits_of(stage),
         message:
             "Making {params.files}"
-        shell:
-            "{params.step:q} {input.plan:q} {log:q} make-stage {params.stage:q}"
+        run:
+            workers.do(input.plan, log, "make-stage", params.stage)
 
 
 # One table or figure that is asked for by name: the committed one, or this configuration's.
@@ -45,9 +44,7 @@ rule exhibit:
     wildcard_constraints:
         path=luciola.exhibit_pattern,
     localrule: True
-    params:
-        step=STEP,
     message:
         "Writing {wildcards.path}"
-    shell:
-        "{params.step:q} {input.plan:q} {log:q} write-exhibit {wildcards.path:q}"
+    run:
+        workers.do(input.plan, log, "write-exhibit", wildcards.path)

@@ -9,12 +9,10 @@ rule require_main_job:
         f"{PRIVATE}/logs/require-main-job.log",
     localrule: True
     priority: 2
-    params:
-        step=STEP,
     message:
         "Checking that this is the main job, with every set"
-    shell:
-        "{params.step:q} {input.plan:q} {log:q} require-main-job"
+    run:
+        workers.do(input.plan, log, "require-main-job")
 
 
 # It reads data/reported.csv, data/extended/, tables/ and the README. They are no inputs, since
@@ -27,12 +25,10 @@ rule check:
     log:
         f"{PRIVATE}/logs/check.log",
     localrule: True
-    params:
-        step=STEP,
     message:
         "Comparing with the reported numbers"
-    shell:
-        "{params.step:q} {input.plan:q} {log:q} check"
+    run:
+        workers.do(input.plan, log, "check")
 
 
 # It rewrites what `check` reads, and figures/. They are no outputs, or any target that reads one
@@ -45,12 +41,10 @@ rule accept:
     log:
         f"{PRIVATE}/logs/accept.log",
     localrule: True
-    params:
-        step=STEP,
     message:
         "Rewriting the reported numbers"
-    shell:
-        "{params.step:q} {input.plan:q} {log:q} accept"
+    run:
+        workers.do(input.plan, log, "accept")
 
 
 rule sample:
@@ -61,9 +55,7 @@ rule sample:
     log:
         f"{PRIVATE}/logs/sample.log",
     localrule: True
-    params:
-        step=STEP,
     message:
         "Comparing the first split of each extended study with data/extended/"
-    shell:
-        "{params.step:q} {input.plan:q} {log:q} check-sample"
+    run:
+        workers.do(input.plan, log, "check-sample")

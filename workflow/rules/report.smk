@@ -12,12 +12,10 @@ rule write_report:
     resources:
         mem_mb=lambda _, attempt: 2000 * 4 ** (attempt - 1),
         runtime=30,
-    params:
-        step=STEP,
     message:
         "Writing the report"
-    shell:
-        "{params.step:q} {input.plan:q} {log:q} make-stage report"
+    run:
+        workers.do(input.plan, log, "make-stage", "report")
 
 
 rule compile_paper:
@@ -31,12 +29,10 @@ rule compile_paper:
     resources:
         mem_mb=1000,
         runtime=10,
-    params:
-        step=STEP,
     message:
         "Compiling {wildcards.folder}/paper.pdf"
-    shell:
-        "{params.step:q} {input.plan:q} {log:q} make-stage paper"
+    run:
+        workers.do(input.plan, log, "make-stage", "paper")
 
 
 # It runs nothing. It lets such a file be a target, and lets --delete-all-output remove it, as long
@@ -66,9 +62,7 @@ rule publish:
     log:
         f"{PRIVATE}/logs/publish.log",
     localrule: True
-    params:
-        step=STEP,
     message:
         "Updating tables/, figures/ and the README, if every set was had and every method ran"
-    shell:
-        "{params.step:q} {input.plan:q} {log:q} publish"
+    run:
+        workers.do(input.plan, log, "publish")

@@ -8,12 +8,10 @@ rule compile:
         f"{PRIVATE}/logs/compile.log",
     localrule: True
     priority: 3
-    params:
-        step=STEP,
     message:
         "Compiling the kernels"
-    shell:
-        "{params.step:q} {input.plan:q} {log:q} compile"
+    run:
+        workers.do(input.plan, log, "compile")
 
 
 # A rule for each method, so that `--forcerun run_NAME` does one method again.
@@ -41,9 +39,7 @@ for method in luciola.method_folders:
             mem_mb=lambda wildcards, attempt: luciola.megabytes_for(wildcards.job, attempt),
             runtime=lambda wildcards, attempt: luciola.minutes_for(wildcards.job, attempt),
             attempt=lambda _, attempt: attempt,
-        params:
-            step=STEP,
         message:
             "Running {wildcards.job}"
-        shell:
-            "{params.step:q} {input.plan:q} {log:q} run-job {wildcards.job:q} {resources.attempt}"
+        run:
+            workers.do(input.plan, log, "run-job", wildcards.job, resources.attempt)

@@ -41,9 +41,9 @@ def stored_ceps(dataset: str, model: str, train_share: float) -> tuple[Floats, i
 def ceps_in(numbers: Numbers, table: str, dataset: str, model: str) -> tuple[Floats, int] | None:
     """Return the CEPs in rising order, and a split's test rows, from one of the study's tables."""
     errors = []
-    for (*key, statistic), splits in numbers.items():
-        if key == [table, dataset, model] and statistic.startswith(SPLITS_WITH):
-            errors += [int(statistic.removeprefix(SPLITS_WITH))] * int(splits)
+    for key, splits in numbers.items():
+        if key[0] == table and key[1:3] == (dataset, model) and key[3].startswith(SPLITS_WITH):
+            errors += [int(key[3].removeprefix(SPLITS_WITH))] * int(splits)
     if not errors:
         return None
     test_rows = int(numbers[table, dataset, ALL, "test_rows"])

@@ -1,33 +1,62 @@
-"""Runs one rule's step: `python -m luciola.workflow.snakemake PLAN LOG STEP [ARGUMENT ...]`.
+"""A worker that does the rules' steps, one after another. `step_workers.py` starts it.
 
-It writes its own log, so that a rule's command needs no redirection or anything else of a shell.
+It reads a line of JSON for each step, and answers with one. A step that fails ends the process.
 """
 
 import gc
+import json
 import os
-import sys
+import pickle
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from luciola.errors import exit_on_error
 
 
-def main(plan_file: str, log_file: str, step: str, *arguments: str) -> None:
-    terminal = os.fdopen(os.dup(1), "w", errors="backslashreplace")
-    log = Path(log_file).open("w", 1, "utf-8", "backslashreplace")  # noqa: SIM115 (until the end)
-    sys.stdout = sys.stderr = log
-    for descriptor in (1, 2):  # for what compiled libraries and Java print
-        os.dup2(log.fileno(), descriptor)
-
-    with terminal, exit_on_error():
-        # Imports make a great many objects, none of them garbage, and are much of a step's time.
-        gc.set_threshold(100_000)
-        from luciola.workflow.snakemake.steps import run_step
-
-        if message := run_step(Path(plan_file), step, *arguments):
-            print(message)
-            print(message, file=terminal, flush=True)
+def main() -> None:
+    gc.set_threshold(100_000)  # imports make a great many objects, and none of them is garbage
+    # No library, and no user's code, may read the requests or write among the answers.
+    requests, answers = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
+    _redirect(Path(os.devnull), "r", 0)
+    with requests, answers, exit_on_error():
+        for line in requests:
+            plan_file, log_file, step, *arguments = json.loads(line)
+            with _output_to(Path(log_file)), exit_on_error():
+                answer = _do(Path(plan_file), step, arguments)
+            print(json.dumps(answer), file=answers, flush=True)
     gc.freeze()  # else Python spends a good part of a second collecting on its way out
 
 
+def _do(plan_file: Path, step: str, arguments: list[str]) -> dict[str, Any]:
+    from luciola.workflow.code_hash import SourceCode
+    from luciola.workflow.snakemake.steps import STEPS
+
+    plan = pickle.loads(plan_file.read_bytes())
+    if message := STEPS[step](plan, *arguments):
+        print(message)
+    # If it has imported edited code, it must do no more steps, even if the edit is undone.
+    code = SourceCode()
+    return {"message": message, "is_stale": code.content_hash(code.package) != plan.package_hash}
+
+
+@contextmanager
+def _output_to(log: Path) -> Iterator[None]:
+    """Send all output to the log, also that of compiled libraries and Java.
+
+    After an error it stays so, and the log gets the traceback.
+    """
+    _redirect(log, "w", 1, 2)
+    yield
+    _redirect(Path(os.devnull), "w", 1, 2)
+
+
+def _redirect(path: Path, mode: str, *descriptors: int) -> None:
+    with path.open(f"{mode}b") as file:
+        for descriptor in descriptors:
+            os.dup2(file.fileno(), descriptor)
+
+
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

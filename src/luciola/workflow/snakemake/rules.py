@@ -11,7 +11,6 @@ import os
 import pickle
 import re
 import shutil
-import sys
 from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import replace
@@ -95,7 +94,6 @@ class Rules:
         names = "|".join(map(re.escape, sorted({*files, *stages.VERDICT_FILES})))
         self.exhibit_pattern = f"(?:{self.folder_pattern}/)?(?:{names})"
         self.written_file_pattern = "|".join(map(re.escape, _STAGE_OF_FILE))
-        self.step_command = [sys.executable, "-P", "-m", "luciola.workflow.snakemake"]
 
     def _method_folders(self) -> list[str]:
         """Return the methods that any study may run, as their jobs' folders name them."""

@@ -1,6 +1,5 @@
 """The steps that the rules run. Each takes the plan, and may return a text for the terminal."""
 
-import pickle
 from collections.abc import Callable
 from pathlib import Path
 
@@ -10,12 +9,6 @@ from luciola.datasets.sources.downloads import Downloader
 from luciola.errors import LuciolaError
 from luciola.workflow import publish, regression, runs, stages
 from luciola.workflow.plan import PLAN, Plan
-
-
-def run_step(plan_file: Path, step: str, *arguments: str) -> str | None:
-    """Do the step of that name for the saved plan."""
-    plan = pickle.loads(plan_file.read_bytes())
-    return STEPS[step](plan, *arguments)
 
 
 def _get_set(plan: Plan, name: str, dead_servers: str) -> None:
