@@ -46,8 +46,9 @@ def test_the_largest_table_decides_the_methods():
 def test_folds_and_a_named_side_study_get_what_they_need():
     large = [table(20_000, 20)]
     assert "splits" not in shorter_study(USUAL | {"folds": 5}, large, ["folds"])
-    assert shorter_study(USUAL, large, ["side_studies"]) == {"splits": 10}
-    assert "methods" in shorter_study(USUAL | {"side_studies": []}, large, ["side_studies"])
+    for named, hybrid in {"ablation": "hybrid", "seeds": "hybrid-strong"}.items():
+        changes = shorter_study(USUAL | {"side_studies": [named]}, large, ["side_studies"])
+        assert {"hybrid", "hybrid-strong", "svc"} & set(changes["methods"]) == {hybrid}
 
 
 @given(

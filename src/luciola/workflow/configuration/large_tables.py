@@ -30,6 +30,8 @@ FEWER_SPLITS = 10
 """With fewer, Wilcoxon's test could hardly find a difference after Holm's correction."""
 
 _IN_PLACE_OF_AN_SVM = {"hybrid": "hybrid-strong", "svc": "gradient-boosting"}
+_OF_THE_HYBRID = {"ablation", "weights"}
+"""The side studies that take the hybrid apart."""
 _SLOW_WHEN_VERY_LARGE = ("pso", "ga", "abc", "srfa", "random", "hybrid-strong")
 
 
@@ -44,17 +46,19 @@ def shorter_study(
         changes["splits"] = FEWER_SPLITS
     if "side_studies" not in users_keys:
         changes["side_studies"] = [name for name in settings["side_studies"] if name == "functions"]
-    # A side study that the user has named may need the usual methods.
-    if "methods" not in users_keys and not (
-        "side_studies" in users_keys and settings["side_studies"]
-    ):
-        changes["methods"] = _quicker_methods(settings["methods"], tables)
+    if "methods" not in users_keys:
+        side_studies = (settings | changes)["side_studies"]
+        needs_hybrid = not _OF_THE_HYBRID.isdisjoint(side_studies)
+        changes["methods"] = _quicker_methods(settings["methods"], tables, needs_hybrid)
     return {key: value for key, value in changes.items() if value != settings[key]}
 
 
-def _quicker_methods(methods: list[str], tables: Sequence[DatasetInfo]) -> list[str]:
+def _quicker_methods(
+    methods: list[str], tables: Sequence[DatasetInfo], needs_hybrid: bool
+) -> list[str]:
     if any(table.rows > MOST_ROWS_FOR_AN_SVM for table in tables):
-        methods = [_IN_PLACE_OF_AN_SVM.get(name, name) for name in methods]
+        in_place_of = _IN_PLACE_OF_AN_SVM | ({"hybrid": "hybrid"} if needs_hybrid else {})
+        methods = [in_place_of.get(name, name) for name in methods]
     if not all(map(LARGE.holds, tables)):
         methods = [name for name in methods if name not in _SLOW_WHEN_VERY_LARGE]
     return methods
@@ -74,12 +78,12 @@ def notice(settings: Settings, changes: dict[str, Any], tables: Sequence[Dataset
         added = [name for name in changes["methods"] if name not in settings["methods"]]
         in_their_place = f", in favour of {listed(added)}" if added else ""
         lines.append(
-            f"{listed(left_out)} are left out{in_their_place}. For the usual methods, pass "
+            f"It leaves out {listed(left_out)}{in_their_place}. For the usual methods, pass "
             f"--methods {','.join(settings['methods'])}"
         )
     if "side_studies" in changes:
         lines.append(
-            "The side studies are left out. For those, pass "
+            "The side studies are left out. Two of them need the hybrid. For all, pass "
             f"--side-studies {','.join(settings['side_studies'])}"
         )
     return "\n  ".join(lines)
