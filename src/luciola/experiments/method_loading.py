@@ -6,7 +6,7 @@ Planning imports this file, so it imports `luciola.optimizers`, and with it numb
 import inspect
 import os
 import sys
-from contextlib import nullcontext
+from contextlib import chdir, nullcontext
 from dataclasses import replace
 from functools import reduce
 from importlib import import_module
@@ -39,7 +39,8 @@ def add_users_folder_to_path() -> None:
 def load(method: Method) -> Any:
     """Return the optimizer or classifier that the method's class, function or object gives."""
     # A generator that it makes with no seed, on import or in its constructor, then repeats too.
-    with seeded_globals(0) if method.from_user else nullcontext():
+    # A script may change the working folder as it is imported, and our paths start from there.
+    with seeded_globals(0) if method.from_user else nullcontext(), chdir(Path.cwd()):
         made = _load(method)
     if method.is_clipped:
         from luciola.optimizers.clipped import Clipped

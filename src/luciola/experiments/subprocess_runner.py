@@ -58,7 +58,7 @@ def rows_in_subprocess(
     with TemporaryDirectory(prefix="luciola-") as name:
         folder = Path(name)
         output = deque[bytes](maxlen=_KEPT_CHUNKS)
-        (folder / _JOB).write_bytes(pickle.dumps((job, results, bool(time_limit))))
+        (folder / _JOB).write_bytes(pickle.dumps((job, results.absolute(), bool(time_limit))))
         (folder / _ROWS).touch()
         (folder / _END).touch()
         command = [sys.executable, "-P", "-u", "-X", "faulthandler", "-c", _CHILD]
