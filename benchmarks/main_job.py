@@ -12,14 +12,6 @@ from pathlib import Path
 
 from luciola import load_runs
 
-START_A_JOB = """
-import gc
-gc.set_threshold(100_000)
-import luciola.workflow.snakemake.steps
-from luciola.centroids.fitting import Centroids
-gc.freeze()
-"""
-
 
 def run(*arguments: str) -> float:
     """Run Python with these arguments, and return its and its children's processor seconds."""
@@ -42,7 +34,6 @@ def main() -> None:
     shutil.rmtree(*Path("results").glob("*/.luciola/parts"))
     parts = {
         "fitting, with loading the kernels": runs["fit_seconds"].sum(),
-        "the jobs' imports, but for scikit-learn": jobs * run("-c", START_A_JOB),
         "tables, figures and the report": run(*snakemake),
     }
     parts["the rest"] = total - sum(parts.values())

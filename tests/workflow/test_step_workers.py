@@ -2,6 +2,7 @@ import pickle
 import subprocess
 
 import pytest
+from snakemake.exceptions import WorkflowError
 
 from luciola.workflow.configuration.settings import resolve
 from luciola.workflow.snakemake.launch import plan_for
@@ -35,7 +36,7 @@ def test_one_worker_does_many_steps_and_a_failed_or_killed_one_is_replaced(plan,
     assert plan.stages["plan"].is_done()
     assert len(started) == 1
 
-    with pytest.raises(subprocess.CalledProcessError, match="require-main-job"):
+    with pytest.raises(WorkflowError, match="require-main-job failed"):
         workers.do("plan", "third.log", "require-main-job")
     assert (tmp_path / "third.log").read_text().startswith("error: The reported numbers,")
     assert not (tmp_path / "second.log").read_text()

@@ -12,12 +12,15 @@ import sys
 from queue import Empty, LifoQueue
 from typing import TextIO, cast
 
+from snakemake.exceptions import WorkflowError
+
 _COMMAND = [sys.executable, "-P", "-u", "-m", "luciola.workflow.snakemake"]
 _THREAD_LIMITS = (
     *("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"),
     *("VECLIB_MAXIMUM_THREADS", "NUMEXPR_NUM_THREADS"),
 )
 _ENVIRONMENT = dict.fromkeys(_THREAD_LIMITS, "1") | {"PYTHONIOENCODING": "utf-8:backslashreplace"}
+_INTERRUPTED = 130
 
 Worker = subprocess.Popen[str]
 
@@ -37,7 +40,8 @@ class StepWorkers:
         line = cast(TextIO, worker.stdout).readline()
         if not line:
             worker.communicate()
-            raise subprocess.CalledProcessError(worker.returncode, " ".join(request[2:]))
+            how = "was interrupted" if worker.returncode == _INTERRUPTED else "failed"
+            raise WorkflowError(f"The step {step} {how}, with exit code {worker.returncode}.")
         answer = json.loads(line)
         if answer["is_stale"]:
             worker.communicate()
