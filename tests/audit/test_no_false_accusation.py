@@ -37,7 +37,7 @@ def test_sums_of_squares_and_sums_on_scaled_rows_each_name_their_reading(audited
     ("file", "expected"),
     [
         ("other_measures.csv", ["other reading", "undecided", "other reading", "undecided"]),
-        ("differences.csv", ["ordinary"] * 2 + ["undecided"] * 3),
+        ("differences.csv", ["ordinary"] * 2 + ["undecided"] * 2),  # its gap is no claim
         ("k_columns.csv", ["ordinary"] * 3),
         ("k_in_heading.csv", ["ordinary"] * 2),
         ("k_in_title.csv", ["ordinary"] * 2),

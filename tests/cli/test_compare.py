@@ -81,7 +81,7 @@ def test_a_method_that_raises_is_named_and_the_rest_are_kept(flowers, tmp_path, 
     with pytest.raises(SystemExit, match="1"):
         main(["compare", "iris", "--out", "out", *SMALL, "--add", "raiser:Broken"])
     assert "Broken failed and is left out: ZeroDivisionError" in capsys.readouterr().err
-    assert list(ceps("out")) == ["fa mean", "fa sd", "exact mean", "exact sd"]
+    assert list(ceps("out").filter(like=" sd")) == ["fa sd", "exact sd"]
 
 
 @pytest.mark.slow

@@ -126,6 +126,7 @@ def test_the_metric_is_what_is_ranked_and_tested(compare):
     Path("few.yaml").write_text("vote_budget: 50")
     compare(*flags, files=["t.csv", "u.csv"])
     means = table("macro_f1").filter(like="mean").rename(columns=lambda name: name[:-5])
+    means = means.drop(columns="majority-class")  # which is not ranked
     by_set = means.loc[["t", "u"]]
     assert means.loc["Mean rank"].tolist() == by_set.rank(axis=1, ascending=False).mean().tolist()
     assert table("pairwise").loc["FA", "svc wins"] == (by_set["fa"] > by_set["svc"]).sum()

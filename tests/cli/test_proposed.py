@@ -280,6 +280,7 @@ def test_bbob_in_chosen_dimensions(tmp_path, monkeypatch, capsys):
     command += ["--functions", "bbob", "--dimensions", "2,7", f"--config={tmp_path}/c.yaml"]
     main([*command, "--out", str(tmp_path)])
     shown = pd.read_csv(tmp_path / "tables/functions.csv", index_col=0)
+    shown = shown.filter(like="median")
     assert shown.shape == (48, 2)
     assert (shown.loc["f1 Sphere (2D)"] < shown.loc["f1 Sphere (7D)"]).all()
     monkeypatch.setitem(sys.modules, "ioh", None)

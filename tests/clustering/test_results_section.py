@@ -104,3 +104,51 @@ def test_only_the_indices_that_are_defined_are_given():
 @pytest.mark.slow
 def test_each_csv_holds_what_its_table_shows(out):
     assert not missing_from_csvs((out / "report.html").read_text())
+
+
+AWKWARD = """
+import os
+
+import numpy as np
+
+os.chdir(os.path.dirname(os.path.abspath(__file__)))
+
+
+def Pairs(objf, lb, ub, dim, population, iterations, k, points, metric):
+    for _ in range(iterations * population):
+        np.random.choice(k, 2, replace=False)
+        objf(np.random.uniform(lb, ub, dim), points, k)
+
+
+class Seeded:
+    def search(self, problem, rng):
+        problem.evaluate(np.random.default_rng(42).random((problem.budget, problem.dimension)))
+
+
+class Unseeded:
+    def search(self, problem, rng):
+        rng = np.random.default_rng(list(os.urandom(8)))
+        problem.evaluate(rng.random((problem.budget, problem.dimension)))
+"""
+
+
+@pytest.mark.slow
+def test_the_section_outlives_a_failed_bias_test_and_names_seeds_that_do_nothing(
+    tmp_path, monkeypatch, capsys
+):
+    (tmp_path / "code").mkdir()
+    (tmp_path / "code/awkward.py").write_text(AWKWARD)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("LUCIOLA_MODULES", str(tmp_path / "code"))
+    flags = ["--proposed", "awkward:Pairs", "--add", "awkward:Seeded", "--add", "awkward:Unseeded"]
+    flags += ["--methods", "pso", "--runs", "2", "--budget", "100", "--cores", "1", "--out", "out"]
+    with pytest.raises(SystemExit, match="1"):
+        main(["cluster", "iris", *flags])
+    printed = capsys.readouterr()
+    assert "Pairs failed in the bias test, and is left out of that alone" in printed.err
+    assert "whether it is biased is not known" in (tmp_path / "out/proposed.tex").read_text()
+    assert "Pairs" in table(tmp_path / "out", "clustering")
+    for text in (printed.out, (tmp_path / "out/tables/proposed_clustering.tex").read_text()):
+        assert "Seeded searches alike whatever the seed" in text
+        assert "Unseeded draws random numbers that no seed controls" in text
+        assert "Pairs searches" not in text

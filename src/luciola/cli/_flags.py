@@ -62,7 +62,7 @@ def add_running_flags(parser: argparse.ArgumentParser) -> None:
         action="append",
         dest="extra_methods",
         metavar="MODULE:NAME",
-        help="your optimizer or classifier, as module:Name or 'label=module:Name(setting=1)'",
+        help="your optimizer or classifier, as module:Name, File.m or 'label=module:Name(a=1)'",
     )
     add(
         "--rerun",

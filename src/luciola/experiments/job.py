@@ -38,6 +38,8 @@ class Task(ABC):
     """How its columns become inputs."""
 
     needs_labels: ClassVar[bool] = True
+    is_aside: ClassVar[bool] = False
+    """Whether a method that fails in it stays in the rest of its study."""
 
     @property
     def unit(self) -> str:

@@ -21,7 +21,7 @@ RULE = (
     "better the median pair is at the centre than on either other twin, or on the diagonal than "
     f"moved. A bias is found, and bold, if its factor is at least {SMALLEST_FACTOR} and the "
     "p-value in brackets (Wilcoxon's test, Holm-corrected over the method's four) is under 0.05. "
-    "The rule is the same for every study."
+    "A large factor with a large p-value is chance. The rule is the same for every study."
 )
 
 AddTest = Callable[[Cell, str, str, str], Cell]

@@ -56,14 +56,15 @@ DESCRIPTIONS = {
         "differential evolution",
         "Storn and Price, 1997",
         "From SciPy. Its default here is not the paper's rand/1/bin, which does worse on small "
-        "budgets.",
+        "budgets. Its low rate of crossover may be a drawback on rotated functions.",
     ),
     "l-shade": Description(
         "success-history adaptive differential evolution with linear population reduction",
         "Tanabe and Fukunaga, 2014",
         "From Minion, with a memory of 6, an archive rate of 2.6 and p = 0.11. With no population "
-        "given, it is 18 D as published, but at most a 200th of the budget. A stray coordinate is "
-        "redrawn near its bound (reflect-random), the library's nearest to the published midpoint.",
+        "given, it is 18 D as published, but at most a 200th of the budget and at least 10. A "
+        "stray coordinate is redrawn near its bound (reflect-random), the library's nearest to the "
+        "published midpoint.",
     ),
     "mean": Description("each centroid at its class's mean, with no search"),
     "exact": Description("the centroids that minimise Eq. 7 exactly", "Vardi and Zhang, 2000"),

@@ -29,10 +29,10 @@ def with_footnotes(text: str, methods: Iterable[str], *, recalled: bool = False)
     return text.strip()
 
 
-def listed(items: Iterable[str]) -> str:
+def listed(items: Iterable[str], conjunction: str = "and") -> str:
     """Join items as "a, b and c". No items give "none"."""
     *others, last = list(items) or ["none"]
-    return f"{', '.join(others)} and {last}" if others else last
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
 
 
 def counted(count: float, noun: str) -> str:

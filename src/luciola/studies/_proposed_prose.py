@@ -9,7 +9,6 @@ from luciola.analysis.numbers import Numbers
 from luciola.clustering.objectives import OBJECTIVES
 from luciola.clustering.points import SCALINGS
 from luciola.report import function_suites
-from luciola.report.bias_table import BIAS
 from luciola.report.proposed import bias, indices, settings, summaries, targets
 from luciola.report.proposed.results import EXPLAINED_MARK, ProposedResults
 from luciola.report.wording import counted, label, listed, magnitude
@@ -35,7 +34,7 @@ def paragraphs(
         yield _outcome(numbers, design, results)
     if is_clustering(design):
         yield _against_floor(numbers, computed[0])
-    if BIAS in numbers:
+    if design.proposed and design.proposed.is_optimizer:
         yield bias.statement(numbers, proposed)
 
 
@@ -90,13 +89,13 @@ def _outcome(numbers: Numbers, design: Design, results: ProposedResults) -> str:
         f"{results.runs_in_words(design)} of each, {label(results.method)} has a mean rank of "
         f"{rank} among {counted(ranked, 'method')}."
     )
-    for verdict, opening in (
-        (Verdict.SUPPORTED, "It beats"),
-        (Verdict.NOT_SUPPORTED, "It does not beat"),
-        (Verdict.UNDECIDED, "The tests are undecided against"),
+    for verdict, opening, conjunction in (
+        (Verdict.SUPPORTED, "It beats", "and"),
+        (Verdict.NOT_SUPPORTED, "It does not beat", "or"),
+        (Verdict.UNDECIDED, "The tests are undecided against", "and"),
     ):
         if rivals := [label(r) for r, f in judgements.items() if f and f.verdict == verdict]:
-            text += f" {opening} {listed(rivals)}."
+            text += f" {opening} {listed(rivals, conjunction)}."
     if explained := [label(r) for r in results.rivals if results.explained_wins(numbers, r)]:
         text += f" Bias explains some of its wins over {listed(explained)} ({EXPLAINED_MARK})."
     if criterion.floor:

@@ -103,13 +103,15 @@ def pairwise_table(numbers: Numbers, design: Design) -> Table:
     rows = [Row([label(method)], [cell(method, rival) for rival in methods]) for method in methods]
     note = (
         f"The sets on which the row's mean {design.metric.word} is better than the column's, "
-        "equal, and worse. Bold: Wilcoxon's test is significant at 5%, after Holm's correction for "
-        "all the pairs. " + friedman_statement(numbers, design)
+        "equal, and worse."
     )
     sets = len(numbers.datasets(design.metric.name))
     pairs = len(methods) * (len(methods) - 1) // 2
     if sets > 1:
-        note += f" {too_few(sets, 'set', pairs)}"
+        note += (
+            " Bold: Wilcoxon's test is significant at 5%, after Holm's correction for all the "
+            f"pairs. {friedman_statement(numbers, design)} {too_few(sets, 'set', pairs)}"
+        )
     if len(methods) < 2:
         rows = []
     title = "Wins, ties and losses over the sets"

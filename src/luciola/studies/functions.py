@@ -32,6 +32,8 @@ def compute(numbers: Numbers, runs: pd.DataFrame, design: Design) -> None:
 
 
 def cautions(numbers: Numbers, design: Design) -> Iterator[str]:
+    if design.proposed and design.proposed.is_optimizer:
+        return  # its section tests the seeds directly
     for method in numbers.methods(_IDENTICAL):
         yield (
             f"{label(method)}'s runs on one function are all the same, so its deviations and tests "

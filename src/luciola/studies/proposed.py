@@ -15,7 +15,7 @@ from luciola.experiments.tasks.cluster import BEST_KNOWN
 from luciola.experiments.tasks.minimize import FUNCTIONS
 from luciola.methods import METHODS, STRONG_BASELINES, Method
 from luciola.report.exhibits import CaptionedFigure, CustomTable, Plot, path_of
-from luciola.report.proposed import bias, figures, indices, settings, summaries, targets
+from luciola.report.proposed import bias, figures, indices, seeds, settings, summaries, targets
 from luciola.report.proposed.files import SECTION
 from luciola.report.proposed.results import ProposedResults
 from luciola.report.table import Table
@@ -60,6 +60,7 @@ def compute(numbers: Numbers, runs: pd.DataFrame, design: Design) -> None:
     for results in searched_results(numbers, design):
         targets.compute(numbers, runs, results)
     bias.compute(numbers, runs, computed[0].method)
+    seeds.compute(numbers, runs)
     if "functions" in by_kind:
         bias.mark_functions(numbers, runs, by_kind["functions"])
     if "clustering" in by_kind:
@@ -131,6 +132,7 @@ def cautions(numbers: Numbers, design: Design) -> Iterator[str]:
     if not computed:
         return
     yield from bias.cautions(numbers, computed[0].method, all_results(design).get("functions"))
+    yield from seeds.cautions(numbers)
     for results in computed:
         if why := results.too_few(numbers, design):
             yield f"{results.criterion.heading}: {why}"
@@ -144,6 +146,18 @@ def cautions(numbers: Numbers, design: Design) -> Iterator[str]:
 def prose(numbers: Numbers, design: Design) -> Iterator[str]:
     if computed := computed_results(numbers, design):
         yield from paragraphs(numbers, design, computed)
+
+
+def _noting_seeds(exhibit: CustomTable | Plot) -> CustomTable | Plot:
+    """Return the exhibit. A table's note then names any method that ignores its seed."""
+    if isinstance(exhibit, Plot) or exhibit.name == BOUNDS:
+        return exhibit
+
+    def lay_out(numbers: Numbers, design: Design) -> Table:
+        table = exhibit.table(numbers, design)
+        return replace(table, note=" ".join([table.note, *seeds.findings(numbers)]))
+
+    return replace(exhibit, table=lay_out)
 
 
 def _searched(kind: str) -> list[CustomTable | Plot]:
@@ -194,7 +208,7 @@ STUDY = Study(
         Experiment(clustering.BOUND_MINIMUM, only_if(is_clustering, always(BEST_KNOWN)), None),
         Experiment(TWINS, only_if(is_an_optimizer, every_optimizer), None, sets=None),
     ],
-    exhibits=EXHIBITS,
+    exhibits=list(map(_noting_seeds, EXHIBITS)),
     main_text=[path_of(exhibit) for exhibit in EXHIBITS],
     prose=prose,
     claims=claims,

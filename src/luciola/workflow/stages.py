@@ -7,6 +7,8 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import pandas as pd
+
 from luciola._util.files import write
 from luciola._util.output_folder import OutputFolder
 from luciola.analysis.design import ALL, Design
@@ -132,7 +134,11 @@ def failure_lines(plan: Plan) -> list[str]:
     lines = []
     for method, cause in causes.items():
         left_out_of = [study for study in failed_in if method in failed_in[study]]
-        if any(method in run_in[study] for study in run_in if study not in left_out_of):
+        tasks = [plan.jobs[job].task for job in plan.used_jobs if method in failures(plan, [job])]
+        if all(task.is_aside for task in tasks):
+            aside = f"the {tasks[0].name} {tasks[0].unit}"
+            lines.append(f"{method} failed in {aside}, and is left out of that alone: {cause}")
+        elif any(method in run_in[study] for study in run_in if study not in left_out_of):
             lines.append(f"{method} failed and is left out of {', '.join(left_out_of)}: {cause}")
         else:
             lines.append(f"{method} failed and is left out: {cause}")
@@ -220,8 +226,8 @@ def _study_exhibits(plan: Plan, name: str) -> StageResult:
     if not study.configuration:  # with none of its own sets it is left out, and the others go on
         _require_some_set(design)
     stored = read_runs(plan, plan.study_jobs[name], design)
-    if len(stored):  # a method that failed on one set or batch is left out of the whole study
-        stored = stored[~stored["method"].isin(failures(plan, plan.study_jobs[name]))]
+    if len(stored):
+        stored = _without_failed_methods(stored, plan, plan.study_jobs[name])
     runs = with_measures(stored, study.all_measures)
 
     if name in plan.quoted:
@@ -240,6 +246,18 @@ def _study_exhibits(plan: Plan, name: str) -> StageResult:
         "captions": {figure.name: figure.caption for figure in figures},
     }
     return StageResult(files, facts)
+
+
+def _without_failed_methods(runs: pd.DataFrame, plan: Plan, jobs: Iterable[str]) -> pd.DataFrame:
+    """Leave a method that failed on one set or batch out of the whole study, or of its aside."""
+    for job in jobs:
+        if failed := failures(plan, [job]):
+            task = plan.jobs[job].task
+            is_left_out = runs["method"].isin(failed)
+            if task.is_aside:
+                is_left_out &= runs["experiment"] == task.name
+            runs = runs[~is_left_out]
+    return runs
 
 
 def _judge_claims(plan: Plan) -> StageResult:

@@ -159,6 +159,11 @@ class Matlab(Adapter):
             return np.array([[function(row)] for row in array])
         if columns != rows == function.dimension:
             return np.array([function(column) for column in array.T])
+        if rows == columns == function.dimension:
+            raise OptimizerError(
+                f"{self.name} gave fobj a {rows} by {rows} array, whose points may be its rows or "
+                f"its columns. Give it another population: '{self.source.name}(agents={rows + 1})'."
+            )
         raise OptimizerError(
             f"{self.name} gave fobj a {rows} by {columns} array; pass one point at a time, with "
             f"{function.dimension} coordinates."
@@ -176,6 +181,8 @@ class Matlab(Adapter):
             message = f"{name!r} is undefined"
             if name in self._names:
                 cure = f" Give it as a setting: '{self.source.name}({name}=...)'."
+            elif name == "RandStream":
+                cure = " Take that line out; Luciola seeds each run."
             elif _STATISTICS.fullmatch(name):
                 cure = (
                     " Install Octave's statistics package, with `sudo apt install "

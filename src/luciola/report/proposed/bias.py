@@ -51,6 +51,8 @@ def _tested_rivals(numbers: Numbers, proposed: str) -> list[str]:
 def compute(numbers: Numbers, runs: pd.DataFrame, proposed: str) -> None:
     """Add the bias test, the proposed method's test against each rival on each twin, and marks."""
     bias_table.compute(numbers, runs)
+    if proposed not in numbers.methods(BIAS):
+        return
     biases = biases_of(numbers, proposed)
     helped = [CENTRE, DIAGONAL] if DIAGONAL in biases else biases  # the centre is on the diagonal
     paired = runs.assign(split=runs["repeat"])
@@ -126,6 +128,8 @@ def statement(numbers: Numbers, proposed: str) -> str:
     """Say why the test is made, and what it finds."""
     biases = biases_of(numbers, proposed)
     name = label(proposed)
+    if proposed not in numbers.methods(BIAS):
+        return f"{name} failed to run in the bias test, so whether it is biased is not known."
     biased_rivals = [label(m) for m in _tested_rivals(numbers, proposed) if biases_of(numbers, m)]
     finding = f"finds {name} {_toward(biases)}" if biases else f"finds neither bias in {name}"
     text = (

@@ -31,8 +31,9 @@ def table(methods: list[str], design: Design) -> Table:
     note = f"Each run's seed follows from the base seed {design.settings['seed']}."
     if any(records[name].is_optimizer and not records[name].from_user for name in methods):
         note += (
-            " The built-in optimizers measure their steps in widths of the box. Their settings "
-            "were chosen from the usual values on made-up data, and not for these problems."
+            " The built-in optimizers measure their steps in widths of the box. Where a setting "
+            "is not the published one, it was chosen from the usual values for a convex problem, "
+            "the placing of centroids on made-up data, and may suit other problems less."
         )
     columns = ["What it is", "Settings"]
     note = with_footnotes(note, methods)
@@ -44,7 +45,7 @@ def statement(methods: list[str]) -> str:
     """Name the rivals of the first method, with each abbreviation spelt out."""
 
     def spelt_out(name: str) -> str:
-        is_abbreviated = name in DESCRIPTIONS and label(name).isupper()
+        is_abbreviated = name in DESCRIPTIONS and (label(name).isupper() or name == "random")
         return f"{DESCRIPTIONS[name].full_name} ({label(name)})" if is_abbreviated else label(name)
 
     proposed, *rivals = methods
