@@ -19,7 +19,7 @@ from luciola.workflow.snakemake.steps import STEPS
 def carried_out(*targets, **changes):
     """Run the plan of the working folder up to its report, and return it."""
     plan = plan_for(resolve(changes), targets)
-    carry_out(plan, WORKFLOW, cores=1, rerun=[], shortcuts="", replace=True)
+    carry_out(plan, WORKFLOW, cores=1, rerun=[], shortcuts=lambda _: "", replace=True)
     return plan
 
 

@@ -77,12 +77,16 @@ def run(options: argparse.Namespace) -> int:
             raise LuciolaError(
                 f"{method.name} is no optimizer, so it cannot cluster; leave it out."
             )
-    shortcuts = "lower --runs or --budget"
     with lock_folder(options.out):
-        carry_out(plan, "cluster", cores, options.rerun, shortcuts, replace=options.replace)
+        carry_out(plan, "cluster", cores, options.rerun, _shortcuts, replace=options.replace)
         try:
             print_results(plan, table_count=2)  # results and bounds, or verdicts and ranks
         finally:  # a method that failed does not touch these
             for name in written_files(plan):
                 print(f"Each row's cluster: {plan.folder / name}", file=sys.stderr)
     return 0
+
+
+def _shortcuts(settings: object) -> str:
+    """Return the ways to shorten this run, for the notice that it will be long."""
+    return "lower --runs or --budget"

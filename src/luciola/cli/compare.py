@@ -39,7 +39,7 @@ def run(options: argparse.Namespace) -> int:
             "compare",
             cores,
             options.rerun,
-            _shortcuts(settings),
+            _shortcuts,
             replace=options.replace,
             fit_to_sets=None if is_whole else partial(_shortened_if_large, users_keys=set(changes)),
         )
@@ -88,4 +88,5 @@ def _shortcuts(settings: dict[str, Any]) -> str:
     if not has_sets(settings):
         return "lower --splits or --budget"
     repeats = "--folds" if settings["folds"] else "--splits"
-    return f"lower {repeats} or --budget, pass --side-studies none"
+    side_studies = ", pass --side-studies none" if settings["side_studies"] else ""
+    return f"lower {repeats} or --budget{side_studies}"

@@ -46,7 +46,7 @@ def carry_out(
     command: str,
     cores: int,
     rerun: Sequence[str],
-    shortcuts: str,
+    shortcuts: Callable[[Settings], str],
     *,
     replace: bool,
     fit_to_sets: Callable[[Plan], Plan] | None = None,
@@ -66,7 +66,7 @@ def carry_out(
     rerun
         The methods whose stored runs are discarded first.
     shortcuts
-        The command's own ways to shorten a long run, for the notice that it will be long.
+        Gives the command's own ways to shorten a run of these settings, for a notice if it is long.
     replace
         Whether the results of another command, or of other data, are deleted and not protected.
     fit_to_sets
@@ -87,7 +87,7 @@ def carry_out(
             take_over(folder, origin, input_files(plan))
         for notice in stages.data_notices(plan):
             print(notice, file=sys.stderr)
-        _run_jobs(plan, run_each, cores, shortcuts)
+        _run_jobs(plan, run_each, cores, shortcuts(plan.settings))
         print("Writing the report", file=sys.stderr)
         for names in (plan.study_jobs, [VERDICTS], [REPORT]):  # each reads those before it
             list(run_each(make_stage, [name for name in names if not plan.stages[name].is_done()]))
