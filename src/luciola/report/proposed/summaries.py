@@ -79,8 +79,8 @@ def verdicts_table(numbers: Numbers, design: Design, computed: Sequence[Proposed
         rows.append(Row([label(rival)], cells))
     name = label(methods[0]) if methods else ""
     note = (
-        f"The verdict on the claim that it does, and {SIGNS}: on how many problems {name} "
-        "is significantly better, neither, and worse. Supported: better on most, and worse on "
+        f"The verdict on the claim that {name} beats the rival, and {SIGNS}: on how many problems "
+        "it is significantly better, neither, and worse. Supported: better on most, and worse on "
         "none. Not supported: worse on some, and on at least as many as it is better. There is no "
         "correction for the number of rivals."
     )
