@@ -10,7 +10,9 @@ import numpy as np
 from luciola import Problem, bias_test
 
 FAIR = ("fa", "srfa", "pso", "ga", "abc", "random")
+BASELINES = ("cma-es", "de", "l-shade")
 SEEDS_FOR_FAIR = 30
+SEEDS_FOR_BASELINES = 10
 SEEDS_FOR_PLANTED = 10
 PULLS = (0.01, 0.1, 0.3, 0.5, 1.0)
 
@@ -48,6 +50,8 @@ def main() -> None:
     print(f"{'':20} seeds  centre  diagonal  largest factor")
     for name in FAIR:
         report(name, name, SEEDS_FOR_FAIR)
+    for name in BASELINES:
+        report(name, name, SEEDS_FOR_BASELINES)
     for toward in ("centre", "diagonal"):
         for pull in PULLS:
             report(f"{pull:.0%} to the {toward}", Planted(toward, pull), SEEDS_FOR_PLANTED)
