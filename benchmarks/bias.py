@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from luciola import Problem, bias_test
+from luciola.methods import STRONG_BASELINES
 
 FAIR = ("fa", "srfa", "pso", "ga", "abc", "random")
-BASELINES = ("cma-es", "de", "l-shade")
 SEEDS_FOR_FAIR = 30
 SEEDS_FOR_BASELINES = 10
 SEEDS_FOR_PLANTED = 10
@@ -50,7 +50,7 @@ def main() -> None:
     print(f"{'':20} seeds  centre  diagonal  largest factor")
     for name in FAIR:
         report(name, name, SEEDS_FOR_FAIR)
-    for name in BASELINES:
+    for name in STRONG_BASELINES:
         report(name, name, SEEDS_FOR_BASELINES)
     for toward in ("centre", "diagonal"):
         for pull in PULLS:

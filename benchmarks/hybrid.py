@@ -14,9 +14,8 @@ from contextlib import ExitStack, contextmanager
 from functools import wraps
 from unittest.mock import patch
 
-import numpy as np
 import pandas as pd
-from rows import training_rows
+from rows import overlapping_classes, training_rows
 from sklearn.cluster import KMeans
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
@@ -59,11 +58,8 @@ def time_in_learners() -> Iterator[list[float]]:
 
 
 def against_the_forest(count: int = 1_000, inputs: int = 50, pairs: int = 5) -> None:
-    """Print each pair's seconds and their ratio, on the ten overlapping classes of scale.py."""
-    rng = np.random.default_rng(0)
-    labels = np.arange(count) % 10
-    rows = rng.normal(0.5, 0.12, (count, inputs))
-    rows += rng.normal(0, 0.4 / np.sqrt(inputs), (10, inputs))[labels]
+    """Print each pair's seconds and their ratio."""
+    rows, labels = overlapping_classes(count, inputs)
     models = {"strong": HybridEnsembleClassifier("strong"), "forest": RandomForestClassifier()}
     models["strong"].fit(rows[:12], labels[:12] % 2)  # loads the kernels
     table = pd.DataFrame(index=range(pairs), columns=list(models), dtype=float)

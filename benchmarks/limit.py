@@ -2,7 +2,7 @@
 
 python benchmarks/limit.py [REVISION] [--runs 5] [--sets iris,wine]
 
-The revision is HEAD by default, and must be of version 0.2.0 or later. A search is timed whole,
+The revision is HEAD by default, and must be the release 05fc0ab or later. A search is timed whole,
 from the call to its result; compiling and loading the kernels are not timed.
 
 Each version runs in a process of its own, and the two take turns, so that drift in the machine's

@@ -10,8 +10,8 @@ import subprocess
 import sys
 import time
 
-import numpy as np
 from hybrid import time_in_learners
+from rows import overlapping_classes
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.tree import DecisionTreeClassifier
@@ -19,7 +19,6 @@ from sklearn.tree import DecisionTreeClassifier
 import luciola
 
 SHAPES = [(1_000, 50), (10_000, 50), (100_000, 50), (1_000, 500)]
-CLASSES = 10
 MEMORY_CAP = 4 * 2**30
 SECONDS_CAP = 500
 LINEAR = [DecisionTreeClassifier(min_samples_leaf=3, max_features="sqrt"), LogisticRegression()]
@@ -41,10 +40,7 @@ TIMED_INSIDE = ["hybrid, logistic", "hybrid, default"]  # `time_in_learners` kno
 def measure(name: str, count: int, inputs: int) -> str:
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP))
     resource.setrlimit(resource.RLIMIT_CPU, (SECONDS_CAP, SECONDS_CAP))
-    rng = np.random.default_rng(0)
-    labels = np.arange(count) % CLASSES
-    rows = rng.normal(0.5, 0.12, (count, inputs))
-    rows += rng.normal(0, 0.4 / np.sqrt(inputs), (CLASSES, inputs))[labels]
+    rows, labels = overlapping_classes(count, inputs)
     model = MODELS[name].set_params(random_state=0)
     model.fit(rows[:100, :2], labels[:100]).predict(rows[:100, :2])  # loads the kernels
     with time_in_learners() as spent:

@@ -94,6 +94,11 @@ class Design:
         return max(named, key=lambda method: method.from_user, default=None)
 
     @property
+    def proposes_optimizer(self) -> bool:
+        """Whether there is a results section, and its method is an optimizer."""
+        return bool(self.proposed and self.proposed.is_optimizer)
+
+    @property
     def proposes_clustering(self) -> bool:
         """Whether there is a results section, and it is a clustering paper's."""
         return bool(self.proposed) and self.settings["proposed_for"] == "clustering"

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from scipy.linalg import blas, cho_solve, cholesky, lapack
 from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import gen_batches
 
 from luciola._util.arrays import Floats, Ints
 from luciola.ensembles.importance import importances
@@ -88,7 +89,7 @@ class KernelMachine(ClassifierMixin, BaseEstimator):
         return self
 
     def predict_proba(self, X: Floats) -> Floats:
-        scores = [self._kernel(batch) @ self.coefficients_ for batch in _batches(X)]
+        scores = [self._kernel(X[b]) @ self.coefficients_ for b in gen_batches(len(X), _BATCH)]
         return softmax(self.sharpness_ * (np.concatenate(scores) + self.shares_), axis=1)
 
     def predict(self, X: Floats) -> NDArray[Any]:
@@ -105,7 +106,9 @@ class KernelMachine(ClassifierMixin, BaseEstimator):
         if len(chosen) == len(X):
             return _ExactRidge(landmark_kernel, targets[chosen], weights[chosen])
         ridge = _LandmarkRidge(landmark_kernel, targets[chosen], weights[chosen])
-        for batch in _batches(np.delete(np.arange(len(X)), chosen)):
+        others = np.delete(np.arange(len(X)), chosen)
+        for part in gen_batches(len(others), _BATCH):
+            batch = others[part]
             ridge.add(self._kernel(X[batch]), targets[batch], weights[batch])
         return ridge
 
@@ -217,10 +220,6 @@ def _tune(left_out_residuals: Callable[[float], Floats], truth: Floats) -> tuple
         while 0 <= place + step < len(PENALTIES) and best_at(place + step)[0] < best_at(place)[0]:
             place += step
     return PENALTIES[place], best_at(place)[1]
-
-
-def _batches(items: NDArray[Any]) -> list[NDArray[Any]]:
-    return [items[start : start + _BATCH] for start in range(0, len(items), _BATCH)]
 
 
 @kernel

@@ -120,9 +120,8 @@ def _cross(
     """Fill `children` by simulated binary crossover of parents that tournaments pick."""
     population, dimension = parents.shape
     pairs = (population + 1) // 2
-    pair_draws = uniforms(stream, 5 * pairs).reshape(
-        pairs, 5
-    )  # two tournaments, and whether to cross
+    # Each pair has two draws for each parent's tournament, and one for whether to cross.
+    pair_draws = uniforms(stream, 5 * pairs).reshape(pairs, 5)
     exchange_draws = uniforms(stream, pairs * dimension).reshape(pairs, dimension)
     beta = _spread_factors(uniforms(stream, pairs * dimension), eta).reshape(pairs, dimension)
 

@@ -28,9 +28,8 @@ def is_classifying(design: Design) -> bool:
 
 def is_on_functions(design: Design) -> bool:
     """Whether the proposed method is run on the test functions."""
-    is_optimizer = bool(design.proposed and design.proposed.is_optimizer)
     is_wanted = "functions" in design.settings["side_studies"] and not is_clustering(design)
-    return is_optimizer and is_wanted
+    return design.proposes_optimizer and is_wanted
 
 
 def all_results(design: Design) -> dict[str, ProposedResults]:

@@ -34,7 +34,7 @@ def paragraphs(
         yield _outcome(numbers, design, results)
     if is_clustering(design):
         yield _against_floor(numbers, computed[0])
-    if design.proposed and design.proposed.is_optimizer:
+    if design.proposes_optimizer:
         yield bias.statement(numbers, proposed)
 
 
@@ -53,7 +53,7 @@ def _classifying_setup(design: Design) -> str:
     if design.metric == CEP:
         text += ", the percentage that they misclassify"
     text = f"{text}. {design.grouping}".strip()
-    if not (design.proposed and design.proposed.is_optimizer):
+    if not design.proposes_optimizer:
         return text
     return (
         f"{text} An optimizer has {counted(design.evaluations(), 'evaluation')} to place one "

@@ -54,7 +54,8 @@ def sizes_table(table: str, title: str, numbers: Numbers) -> Table:
         facts = {fact: numbers[table, name, ALL, fact] for fact in _COLUMNS}
         rows.append(Row([name], [Cell(f"{n:.0f}", values={fact: n}) for fact, n in facts.items()]))
     note = "Inputs counts the columns after each level of a nominal one has become a 0/1 input."
-    return Table(table, title, ["Set"], list(_COLUMNS.values()), rows, note)
+    columns = list(_COLUMNS.values())
+    return Table(table, title, ["Set"], columns, rows, note, see_also={"Their hashes": "hashes"})
 
 
 def datasets_table(numbers: Numbers, design: Design) -> Table:
@@ -66,7 +67,7 @@ def datasets_table(numbers: Numbers, design: Design) -> Table:
     if benchmarks - {"vowel"}:
         which = "benchmark sets other than vowel" if "vowel" in benchmarks else "benchmark sets"
         note += f" The {which} come from the UCI Machine Learning Repository."
-    return replace(table, note=note, see_also={"Their hashes": "hashes"})
+    return replace(table, note=note)
 
 
 def prose(numbers: Numbers, design: Design) -> Iterator[str]:

@@ -32,7 +32,7 @@ def compute(numbers: Numbers, runs: pd.DataFrame, design: Design) -> None:
 
 
 def cautions(numbers: Numbers, design: Design) -> Iterator[str]:
-    if design.proposed and design.proposed.is_optimizer:
+    if design.proposes_optimizer:
         return  # its section tests the seeds directly
     for method in numbers.methods(_IDENTICAL):
         yield (

@@ -31,10 +31,6 @@ from luciola.studies._proposed_prose import BOUNDS, paragraphs
 _NO_TABLE = Table("", "", [], [], [])
 
 
-def is_an_optimizer(design: Design) -> bool:
-    return bool(design.proposed and design.proposed.is_optimizer)
-
-
 def every_optimizer(design: Design) -> list[Method]:
     return design.optimizers
 
@@ -136,7 +132,7 @@ def cautions(numbers: Numbers, design: Design) -> Iterator[str]:
     for results in computed:
         if why := results.too_few(numbers, design):
             yield f"{results.criterion.heading}: {why}"
-    if is_an_optimizer(design):
+    if design.proposes_optimizer:
         for name in STRONG_BASELINES:
             method = METHODS[name]
             if not method.is_installed:
@@ -206,7 +202,12 @@ STUDY = Study(
             share_jobs=True,
         ),
         Experiment(clustering.BOUND_MINIMUM, only_if(is_clustering, always(BEST_KNOWN)), None),
-        Experiment(TWINS, only_if(is_an_optimizer, every_optimizer), None, sets=None),
+        Experiment(
+            TWINS,
+            only_if(lambda design: design.proposes_optimizer, every_optimizer),
+            None,
+            sets=None,
+        ),
     ],
     exhibits=list(map(_noting_seeds, EXHIBITS)),
     main_text=[path_of(exhibit) for exhibit in EXHIBITS],

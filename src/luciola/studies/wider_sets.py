@@ -1,6 +1,5 @@
 """The sizes of the wider sets, which the main job does not read and so must quote."""
 
-from dataclasses import replace
 from functools import partial
 
 from luciola.analysis.design import Design
@@ -14,8 +13,7 @@ NAME = "wider_sets"
 
 
 def sizes_table(numbers: Numbers, design: Design) -> Table:
-    table = datasets.sizes_table(NAME, "The wider sets", numbers)
-    return replace(table, see_also={"Their hashes": "hashes"})
+    return datasets.sizes_table(NAME, "The wider sets", numbers)
 
 
 STUDY = Study(

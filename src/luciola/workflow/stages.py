@@ -65,12 +65,17 @@ def output_names(plan: Plan) -> list[str]:
     return names
 
 
+def is_code_as_planned(plan: Plan) -> bool:
+    """Whether Luciola's files are still those that the plan was made with."""
+    code = SourceCode()
+    return code.content_hash(code.package) == plan.package_hash
+
+
 def make(plan: Plan, name: str) -> None:
     """Make the stage of that name: write its files, and then its receipt."""
     stage = plan.stages[name]
-    code = SourceCode()
     # What newer code made must not pass for the planned code's, should the edit be undone.
-    key = stage.key() if code.content_hash(code.package) == plan.package_hash else None
+    key = stage.key() if is_code_as_planned(plan) else None
 
     for_user = {PLAN: _describe_plan, REPORT: _write_report, PAPER: _compile_pdfs}
     if name in for_user:
@@ -126,6 +131,7 @@ def failure_lines(plan: Plan) -> list[str]:
     causes = failures(plan, plan.used_jobs)
     if not causes:
         return []
+    failed_in_job = {job: failures(plan, [job]) for job in plan.used_jobs}
     failed_in = {study: failures(plan, jobs) for study, jobs in plan.study_jobs.items()}
     run_in = {
         study: {method.name for job in jobs for method in plan.jobs[job].methods}
@@ -134,7 +140,7 @@ def failure_lines(plan: Plan) -> list[str]:
     lines = []
     for method, cause in causes.items():
         left_out_of = [study for study in failed_in if method in failed_in[study]]
-        tasks = [plan.jobs[job].task for job in plan.used_jobs if method in failures(plan, [job])]
+        tasks = [plan.jobs[job].task for job, failed in failed_in_job.items() if method in failed]
         if all(task.is_aside for task in tasks):
             aside = f"the {tasks[0].name} {tasks[0].unit}"
             lines.append(f"{method} failed in {aside}, and is left out of that alone: {cause}")

@@ -92,7 +92,7 @@ def use_of_seed(optimizer: Any) -> Run:
 class MinimizeTwins(Task):
     """Do the runs of the bias test, whose size no setting changes.
 
-    The rows of a user's optimizer also hold its `use_of_seed`.
+    A user's optimizer's rows on the first function also hold its `use_of_seed`.
     """
 
     positions: tuple[int, ...] = tuple(range(len(TWIN_FUNCTIONS)))
@@ -118,7 +118,7 @@ class MinimizeTwins(Task):
         functions = [TWIN_FUNCTIONS[position] for position in self.positions]
         for method, optimizer in loaded:
             common: Run = {"method": method.name, "split": 0}
-            if method.from_user:
+            if method.from_user and 0 in self.positions:
                 common |= use_of_seed(optimizer)
             yield from (common | row for row in twin_runs(optimizer, seed, functions))
 

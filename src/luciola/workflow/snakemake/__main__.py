@@ -30,15 +30,14 @@ def main() -> None:
 
 
 def _do(plan_file: Path, step: str, arguments: list[str]) -> dict[str, Any]:
-    from luciola.workflow.code_hash import SourceCode
     from luciola.workflow.snakemake.steps import STEPS
+    from luciola.workflow.stages import is_code_as_planned
 
     plan = pickle.loads(plan_file.read_bytes())
     if message := STEPS[step](plan, *arguments):
         print(message)
     # If it has imported edited code, it must do no more steps, even if the edit is undone.
-    code = SourceCode()
-    return {"message": message, "is_stale": code.content_hash(code.package) != plan.package_hash}
+    return {"message": message, "is_stale": not is_code_as_planned(plan)}
 
 
 @contextmanager
